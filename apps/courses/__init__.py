@@ -1,0 +1,1 @@
+"""Accounts, courses, members and their roles, students and their identifiers."""

@@ -1,0 +1,1 @@
+"""The VKS, DKS and PKS pages and reports."""

@@ -1,0 +1,1 @@
+"""Exams, questions, and which skills each question tests."""

@@ -1,0 +1,1 @@
+"""Concepts, and their syllabus, ontology and prerequisite links."""

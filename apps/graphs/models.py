@@ -1,0 +1,73 @@
+from django.db import models
+
+from knowzones.engine.zones.vocabulary import LEVEL_NAMES, UNDERSTAND
+
+from ..courses.api import Course
+
+
+class Concept(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="concepts")
+    name = models.CharField(max_length=255)
+    key = models.TextField()  # name_key(name)
+    description = models.TextField(blank=True)
+    # Tags are never rewritten, so a merged concept stays behind and points at its successor.
+    merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="merged")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "key"], name="one_name_each")]
+
+
+class Link(models.Model):
+    """The cognitive dimension, and the only one that feeds inference."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="links")
+    prerequisite = models.ForeignKey(Concept, models.CASCADE, related_name="links_out")
+    concept = models.ForeignKey(Concept, models.CASCADE, related_name="links_in")
+    level = models.PositiveSmallIntegerField(choices=LEVEL_NAMES, default=UNDERSTAND)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["prerequisite", "concept", "level"], name="one_link")
+        ]
+
+
+class Heading(models.Model):
+    """A book, chapter or section of the syllabus."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="headings")
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
+    title = models.CharField(max_length=255)
+    position = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["position", "id"]
+
+
+class Occurrence(models.Model):
+    """The syllabus dimension: where a concept is taught."""
+
+    heading = models.ForeignKey(Heading, models.CASCADE, related_name="occurrences")
+    concept = models.ForeignKey(Concept, models.CASCADE, related_name="occurrences")
+    locator = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["heading", "concept"], name="occurs_once")]
+
+
+class Relation(models.Model):
+    """The ontology dimension: `concept` is a class, a part or an instance of `whole`."""
+
+    class Kind(models.TextChoices):
+        CLASS_OF = "class", "is a class of"
+        PART_OF = "part", "is part of"
+        INSTANCE_OF = "instance", "is an instance of"
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="relations")
+    concept = models.ForeignKey(Concept, models.CASCADE, related_name="relations_out")
+    kind = models.CharField(max_length=10, choices=Kind)
+    whole = models.ForeignKey(Concept, models.CASCADE, related_name="relations_in")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["concept", "kind", "whole"], name="one_relation")
+        ]

@@ -1,0 +1,1 @@
+"""Zone runs and their stored results."""

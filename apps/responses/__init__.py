@@ -1,0 +1,1 @@
+"""Answers, marks, graders' tags, and the imports that bring them."""

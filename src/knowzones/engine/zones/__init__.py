@@ -1,0 +1,1 @@
+"""From evidence on a concept graph to the zone and probability of every skill."""
