@@ -1,0 +1,164 @@
+"""What a file was understood to hold. Every entry knows its row, so that a message can name it."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knowzones.engine.zones.vocabulary import Link, Skill, name_key
+from knowzones.errors import InputError
+
+KINDS = {
+    "marks": "marks",
+    "map": "a map of questions to concepts",
+    "links": "prerequisite links",
+    "tags": "graders' tags",
+}
+IGNORE = "ignore"
+
+
+class Column(NamedTuple):
+    position: int
+    header: str
+    role: str  # A key of `Reading.roles`.
+
+
+class SampleRow(NamedTuple):
+    row: int
+    cells: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """Something the file leaves unsaid. The user's reply goes into `ReadOptions.answers[key]`."""
+
+    key: str
+    prompt: str
+    choices: Mapping[str, str] = field(default_factory=dict)  # Value to label; empty for a number.
+    answer: str = ""  # What the reading goes by. While it is empty, the decision is open.
+    place: str = ""
+    remedy: str = ""  # How to settle it in the file itself.
+
+
+@dataclass(frozen=True)
+class StudentEntry:
+    identifiers: Mapping[str, str]  # By scheme: "id", "email". The first is the main one.
+    row: int
+    name: str = ""
+    sections: tuple[str, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return next(iter(self.identifiers.values()))
+
+
+@dataclass(frozen=True)
+class QuestionEntry:
+    """A question. What the file does not say is None or empty."""
+
+    name: str
+    row: int  # Where it is first named: in wide marks, the header.
+    maximum: float | None = None
+    pass_share: float | None = None
+    format: str = ""  # "choice", "unclear" or ""
+    purpose: str = ""  # "open", "direct" or ""
+    exam: str = ""
+    date: datetime.date | None = None
+
+
+class MapEntry(NamedTuple):
+    question: int  # A position in `Reading.questions`.
+    skill: Skill
+    row: int
+
+
+class LinkEntry(NamedTuple):
+    link: Link
+    row: int
+
+
+class TagEntry(NamedTuple):
+    student: int  # A position in `Reading.students`.
+    question: int  # A position in `Reading.questions`.
+    skill: Skill
+    shown: bool
+    grader: str
+    row: int
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """Parallel arrays with one entry for each mark. A blank has no entry."""
+
+    student: NDArray[np.intp]  # Positions in `Reading.students`.
+    question: NDArray[np.intp]  # Positions in `Reading.questions`.
+    points: NDArray[np.float64]
+    row: NDArray[np.intp]
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    file: str
+    kind: str = ""  # A key of `KINDS`; empty if the file was not recognised.
+    format: str = ""  # The layout's name, such as "marks-wide".
+    title: str = ""  # The layout in words.
+    notices: tuple[str, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+    error: InputError | None = None  # Only `preview` returns a reading that failed.
+
+    sheets: tuple[str, ...] = ()
+    sheet: str = ""
+    header_row: int = 0
+    columns: tuple[Column, ...] = ()
+    roles: Mapping[str, str] = field(default_factory=dict)  # What a column may mean, with labels.
+    sample: tuple[SampleRow, ...] = ()
+
+    students: tuple[StudentEntry, ...] = ()
+    questions: tuple[QuestionEntry, ...] = ()
+    marks: Marks | None = None
+    map: tuple[MapEntry, ...] = ()
+    links: tuple[LinkEntry, ...] = ()
+    tags: tuple[TagEntry, ...] = ()
+
+    @property
+    def open_decisions(self) -> tuple[Decision, ...]:
+        return tuple(decision for decision in self.decisions if not decision.answer)
+
+    def settled(self) -> Self:
+        """This reading, for callers that cannot ask: an open decision becomes an error."""
+        for decision in self.open_decisions:
+            cause = f"{decision.prompt} {decision.remedy}".strip()
+            raise InputError(cause, file=self.file, place=decision.place)
+        return self
+
+    @property
+    def concepts(self) -> tuple[str, ...]:
+        """Every concept named, in its first spelling."""
+        names = [entry.skill.concept for entries in (self.map, self.tags) for entry in entries]
+        names += [name for entry in self.links for name in entry.link[:2]]
+        spellings: dict[str, str] = {}
+        for name in dict.fromkeys(names):
+            spellings.setdefault(name_key(name), name)
+        return tuple(spellings.values())
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many the file holds of each thing that it holds."""
+        things = ("students", "questions", "marks", "concepts", "links", "tags")
+        return {thing: len(held) for thing in things if (held := getattr(self, thing))}
+
+    def points(self) -> NDArray[np.float64]:
+        """Students by questions; NaN is no evidence."""
+        points = np.full((len(self.students), len(self.questions)), np.nan)
+        if self.marks:
+            points[self.marks.student, self.marks.question] = self.marks.points
+        return points
+
+    def error_at(self, row: int, cause: str) -> InputError:
+        return InputError(cause, file=self.file, place=f"row {row}")
