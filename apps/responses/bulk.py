@@ -1,0 +1,60 @@
+"""Rows in and out by the hundred thousand, where a model instance for each would cost seconds."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from django.db import connection, transaction
+from django.db.models import Model, QuerySet
+from numpy.typing import NDArray
+
+ROWS_AT_ONCE = 20_000
+
+
+def array_of(rows: QuerySet[Any], **types: str) -> NDArray[np.void]:
+    """The named fields of `rows` as a record array. A null number becomes NaN."""
+    sql, parameters = rows.order_by().values_list(*types).query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return np.fromiter(cursor.cursor, np.dtype(list(types.items())))
+
+
+def insert(
+    model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]], clause: str = ""
+) -> None:
+    """Insert rows of values that the database's driver takes as they are."""
+    quote = connection.ops.quote_name
+    start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, fields))})"
+    rows = iter(rows)
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            values = ", ".join("?" * len(fields))
+            cursor.cursor.connection.executemany(f"{start} VALUES ({values}) {clause}", rows)
+            return
+        # psycopg2's executemany makes a round trip for each row; arrays make one for them all.
+        types = {field.column: field.db_type(connection) for field in model._meta.fields}
+        arrays = ", ".join(f"%s::{types[field]}[]" for field in fields)
+        while chunk := list(islice(rows, ROWS_AT_ONCE)):
+            columns = [list(column) for column in zip(*chunk, strict=True)]
+            cursor.execute(f"{start} SELECT * FROM unnest({arrays}) {clause}", columns)
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Let several queries see the database at one moment, without holding up any writer."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "sqlite":
+        # An atomic block would begin IMMEDIATE, which takes the one write lock.
+        with connection.cursor() as cursor:
+            cursor.execute("BEGIN DEFERRED")
+            try:
+                yield
+            finally:
+                cursor.execute("ROLLBACK")
+    else:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
