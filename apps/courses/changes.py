@@ -24,3 +24,8 @@ def changing(course: Course) -> Iterator[None]:
         Course.objects.filter(pk=course.pk).update(revision=F("revision") + 1)
         yield
         course_changed.send(Course, course=course)
+
+
+def lock(course: Course) -> None:
+    """Hold the course's row until this transaction ends, for a change that alters no zone."""
+    Course.objects.select_for_update(no_key=True).get(pk=course.pk)

@@ -1,0 +1,42 @@
+"""A course's tabs, and which roles see each."""
+
+from typing import NamedTuple
+
+from django.urls import NoReverseMatch, reverse
+
+from .access import Request
+from .models import Role
+
+# In order: a role's first tab is its first page.
+_TABS = [
+    ("Class", "dashboards:class", {Role.INSTRUCTOR}),
+    ("Exams", "exams:list", {Role.INSTRUCTOR, Role.GRADER}),
+    ("Concepts", "graphs:graph", set(Role)),
+    ("Uploads", "responses:uploads", {Role.INSTRUCTOR}),
+    ("Students", "courses:students", {Role.INSTRUCTOR}),
+    ("Members", "courses:members", set(Role)),
+    ("Settings", "courses:settings", {Role.INSTRUCTOR}),
+]
+
+
+class Tab(NamedTuple):
+    label: str
+    url: str
+    current: bool
+
+
+def tabs_for(request: Request) -> list[Tab]:
+    """The tabs of this member. A page with no tab of its own marks the tab of its app."""
+    page = request.resolver_match.view_name if request.resolver_match else ""
+    names = [name for _, name, _ in _TABS]
+    of_same_app = (name for name in names if name.split(":")[0] == page.split(":")[0])
+    current = page if page in names else next(of_same_app, None)
+    tabs = []
+    for label, name, roles in _TABS:
+        if request.membership.role in roles:
+            try:
+                url = reverse(name, args=[request.membership.course_id])
+            except NoReverseMatch:
+                continue
+            tabs.append(Tab(label, url, name == current))
+    return tabs
