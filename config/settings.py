@@ -6,10 +6,13 @@ from pathlib import Path
 import dj_database_url
 from platformdirs import user_data_path
 
-ROOT = Path(__file__).resolve().parent.parent
-DATA_DIR = Path(os.environ.get("KNOWZONES_DATA_DIR") or user_data_path("knowzones"))
+from .secret import secret_key_in
 
-SECRET_KEY = os.environ.get("KNOWZONES_SECRET_KEY", "")
+ROOT = Path(__file__).resolve().parent.parent
+DATA_DIR = Path(os.environ.get("KNOWZONES_DATA_DIR") or user_data_path("knowzones")).absolute()
+DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+SECRET_KEY = os.environ.get("KNOWZONES_SECRET_KEY") or secret_key_in(DATA_DIR)
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 
@@ -76,6 +79,38 @@ else:
         }
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# A running job that has been silent this long has lost its worker.
+JOB_LEASE_SECONDS = float(os.environ.get("KNOWZONES_JOB_LEASE_SECONDS") or 15)
+REDIS_URL = os.environ.get("REDIS_URL", "")
+CELERY_BROKER_URL = REDIS_URL
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    # A message names a row of one database, so installs that share a Redis keep theirs apart.
+    "global_keyprefix": f"knowzones:{DATABASES['default']['NAME']}:",
+    "socket_connect_timeout": 2,
+    "socket_timeout": 5,
+}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# Recovery is the sweeper's. Acknowledged late, a job past the visibility timeout starts twice.
+CELERY_TASK_ACKS_LATE = False
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+
+# With DEBUG off, Django would only mail its errors to administrators, of whom there are none.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
 
 AUTH_USER_MODEL = "courses.User"
 AUTH_PASSWORD_VALIDATORS = [

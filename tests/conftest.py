@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from django.test import Client
 from knowzones.apps.courses.api import Course, Membership, Role, User
+from knowzones.apps.jobs import api as jobs
+from knowzones.apps.jobs.running import CRASHED
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 PASSWORD = "correct horse battery"
@@ -58,3 +60,19 @@ def client_of():
         return client
 
     return signed_in
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Call it to run every queued job in this process. It returns the jobs that it ran."""
+
+    def drain():
+        ran = []
+        while job := jobs.Job.objects.filter(state=jobs.State.QUEUED).order_by("pk").first():
+            jobs.run(job.pk, heartbeat=False)
+            job.refresh_from_db()
+            assert job.error != CRASHED, f"the {job.kind} job crashed: see the captured log"
+            ran.append(job)
+        return ran
+
+    return drain

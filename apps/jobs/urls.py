@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from . import views
 
 app_name = "jobs"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("jobs/<int:job_id>/", views.status, name="status"),
+    path("jobs/<int:job_id>/cancel/", views.cancel, name="cancel"),
+]

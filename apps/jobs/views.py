@@ -1,0 +1,30 @@
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_GET, require_POST
+from django_htmx.http import trigger_client_event
+
+from ..courses.api import Request
+from . import api
+
+
+@require_GET
+def status(request: Request, job_id: int) -> HttpResponse:
+    return _bar(request, get_object_or_404(api.jobs_of(request.user), pk=job_id))
+
+
+@require_POST
+def cancel(request: Request, job_id: int) -> HttpResponse:
+    job = get_object_or_404(api.jobs_of(request.user), pk=job_id)
+    if not api.may_cancel(request.user, job):
+        raise PermissionDenied("Only whoever started this, or an instructor, can cancel it.")
+    api.cancel(job)
+    job.refresh_from_db()
+    return _bar(request, job)
+
+
+def _bar(request: Request, job: api.Job) -> HttpResponse:
+    response = render(request, "jobs/progress.html", {"job": job})
+    if job.live:
+        return response
+    return trigger_client_event(response, "job-ended", {"id": job.pk, "state": job.state})
