@@ -1,5 +1,31 @@
 """What the exams app offers."""
 
+from .exams import create_exam, delete_exam, exams_of, find_exam, update_exam
+from .mapping import edit_skills, set_skills, skills_of
 from .models import Exam, Question, QuestionSkill
+from .questions import (
+    QuestionChanges,
+    find_questions,
+    maximum_changing,
+    questions_named,
+    update_questions,
+)
 
-__all__ = ["Exam", "Question", "QuestionSkill"]
+__all__ = [
+    "Exam",
+    "Question",
+    "QuestionChanges",
+    "QuestionSkill",
+    "create_exam",
+    "delete_exam",
+    "edit_skills",
+    "exams_of",
+    "find_exam",
+    "find_questions",
+    "maximum_changing",
+    "questions_named",
+    "set_skills",
+    "skills_of",
+    "update_exam",
+    "update_questions",
+]
