@@ -26,7 +26,7 @@ LINE_LETTERS, MOST_LINES = 17, 3
 class Look:
     """`title` is the tooltip and what a screen reader says; `attributes` is for `hx-get` and such.
 
-    The fill, outline and text take the CSS properties `--node-fill`, `--node-line`, `--node-ink`.
+    `css_class` is a zone's, or any that sets the colours `--zone` and `--zone-ink`.
     """
 
     css_class: str = ""
