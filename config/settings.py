@@ -6,11 +6,16 @@ from pathlib import Path
 import dj_database_url
 from platformdirs import user_data_path
 
+from knowzones.errors import InputError
+
 from .secret import secret_key_in
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA_DIR = Path(os.environ.get("KNOWZONES_DATA_DIR") or user_data_path("knowzones")).absolute()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+try:
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+except OSError as error:
+    raise InputError(f"cannot be the data folder: {error.strerror}", file=str(DATA_DIR)) from error
 
 SECRET_KEY = os.environ.get("KNOWZONES_SECRET_KEY") or secret_key_in(DATA_DIR)
 DEBUG = False

@@ -1,0 +1,47 @@
+"""What `knowzones serve` runs: the schema, the workers, the sweeper and the web server."""
+
+import signal
+import socket
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import OperationalError, connection
+from waitress import create_server
+
+from knowzones.apps.jobs.api import Queue
+from knowzones.errors import InputError
+
+from .supervisor import supervising
+from .wsgi import application
+
+BACKGROUND = [*(["worker", queue] for queue in Queue.values), ["sweeper"]]
+
+
+def serve(listener: socket.socket, *, demo: bool, say: Callable[[str], None]) -> None:
+    """Answer on `listener` until interrupted or terminated."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _migrate()
+    with supervising(BACKGROUND):
+        if demo:
+            from knowzones.apps.demo.api import create_demo_once
+
+            create_demo_once()
+        server = create_server(application, sockets=[listener], threads=8, ident="KnowZones")
+        address = "http://{}:{}".format(*listener.getsockname())
+        say(f"Data folder: {settings.DATA_DIR}")
+        from knowzones.apps.courses import api as courses
+
+        if link := getattr(courses, "first_account_link", lambda: None)():
+            say(f"Create the first account with this one-time link: {address}{link}")
+        say(f"KnowZones is running at {address}/ (Ctrl-C stops it)")
+        connection.close()
+        server.run()
+
+
+def _migrate() -> None:
+    try:
+        connection.ensure_connection()
+    except OperationalError as error:
+        raise InputError(f"Cannot open the database: {str(error).strip()}") from error
+    call_command("migrate", interactive=False, verbosity=0)

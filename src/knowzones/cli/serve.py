@@ -1,0 +1,56 @@
+"""`knowzones serve`: the whole web app from one command."""
+
+import errno
+import os
+import socket
+from pathlib import Path
+
+import click
+
+from knowzones import InputError
+
+LOOPBACK = "127.0.0.1"
+
+
+@click.command("serve")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="0 takes any free port.",
+)
+@click.option(
+    "--data-dir",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    envvar="KNOWZONES_DATA_DIR",
+    help="Where the database, uploads and secret key are kept.  [default: your user data folder]",
+)
+@click.option("--demo", is_flag=True, help="Add a simulated course to look around in.")
+def command(port: int, data_dir: Path | None, demo: bool) -> None:
+    """Run the whole web app on this computer, until Ctrl-C.
+
+    It needs no other service. If DATABASE_URL and REDIS_URL are set, it uses that PostgreSQL
+    database and runs Celery workers on that Redis.
+    """
+    import django
+
+    with _listen(port) as listener:
+        # Through the environment, so that the workers get the same settings.
+        os.environ["DJANGO_SETTINGS_MODULE"] = "knowzones.config.settings"
+        if data_dir:
+            os.environ["KNOWZONES_DATA_DIR"] = str(data_dir.absolute())
+        django.setup()
+        from knowzones.config.server import serve
+
+        serve(listener, demo=demo, say=click.echo)
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        cause = "another program is using it" if error.errno == errno.EADDRINUSE else "not allowed"
+        raise InputError(
+            f"Cannot listen on port {port}: {cause}. Choose another with --port."
+        ) from error
