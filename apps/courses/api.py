@@ -2,12 +2,24 @@
 
 from .access import Request, course_view, courses_of, membership_in
 from .changes import changing, course_changed
-from .models import Course, Identifier, Membership, Role, Student, User
+from .invitations import (
+    accept_invitation,
+    adds_nothing,
+    find_invitation,
+    first_account_link,
+    invite,
+    pending_invitations,
+    revoke_invitation,
+    sign_up,
+)
+from .members import change_role, create_course, memberships_of, remove_member, rename_course
+from .models import Course, Identifier, Invitation, Membership, Role, Student, User
 from .students import Match, Person, enrol, match, search_students
 
 __all__ = [
     "Course",
     "Identifier",
+    "Invitation",
     "Match",
     "Membership",
     "Person",
@@ -15,12 +27,25 @@ __all__ = [
     "Role",
     "Student",
     "User",
+    "accept_invitation",
+    "adds_nothing",
+    "change_role",
     "changing",
     "course_changed",
     "course_view",
     "courses_of",
+    "create_course",
     "enrol",
+    "find_invitation",
+    "first_account_link",
+    "invite",
     "match",
     "membership_in",
+    "memberships_of",
+    "pending_invitations",
+    "remove_member",
+    "rename_course",
+    "revoke_invitation",
     "search_students",
+    "sign_up",
 ]

@@ -76,3 +76,15 @@ class Identifier(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["course", "kind", "value"], name="one_student_per_id")
         ]
+
+
+class Invitation(models.Model):
+    """A link that has been neither used nor revoked. One with no course makes the first account."""
+
+    course = models.ForeignKey(Course, models.CASCADE, null=True, related_name="invitations")
+    role = models.CharField(max_length=20, choices=Role)
+    # Only the hash is kept, so a copy of the database opens no course.
+    token_hash = models.CharField(max_length=64, unique=True)
+    note = models.CharField(max_length=200, blank=True)
+    created_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    expires_at = models.DateTimeField()

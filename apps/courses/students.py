@@ -119,9 +119,13 @@ class _Roster:
             identifiers = _identifiers(person)
             try:
                 student = self._student_of(person, identifiers, same_as.get(index))
-                for claim in [*identifiers, student.pk] if student else identifiers:
+                claims: dict[Key | int, str] = {
+                    key: value for key, (_, value) in identifiers.items()
+                }
+                if student:
+                    claims[student.pk] = student.code
+                for claim, who in claims.items():
                     if (first := first_listed.setdefault(claim, index)) != index:
-                        who = identifiers[claim][1] if claim in identifiers else student.code
                         other = people[first].place or f"entry {first + 1}"
                         raise InputError(f"student {who} is listed twice, here and in {other}")
             except InputError as error:
