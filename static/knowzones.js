@@ -48,13 +48,18 @@
   on("click", "html", (_, event) => event.target.closest(".account") || closeMenu());
   on("keydown", "html", (_, event) => event.key === "Escape" && closeMenu());
 
-  document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest" });
+  // Not scrollIntoView, which would move the keyboard's starting point past the skip link.
+  const tab = document.querySelector(".tabs [aria-current]");
+  if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2;
 
   // The cookie is read each time, because signing in again in another tab replaces the token.
+  const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
+  on("submit", "form", (form) => {
+    if (form.csrfmiddlewaretoken) form.csrfmiddlewaretoken.value = csrfToken();
+  });
   document.addEventListener("htmx:configRequest", ({ detail }) => {
-    const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
-    detail.headers["X-CSRFToken"] = token;
-    if (detail.parameters.csrfmiddlewaretoken) detail.parameters.csrfmiddlewaretoken = token;
+    detail.headers["X-CSRFToken"] = csrfToken();
+    detail.formData.delete("csrfmiddlewaretoken");
   });
 
   const FAILURES = {

@@ -11,6 +11,7 @@ A test fails if a page logs an error, breaks the security policy or asks another
 import os
 import shutil
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connections
@@ -49,11 +50,11 @@ def worker(transactional_db, run_jobs):
         finally:
             connections.close_all()
 
-    thread = threading.Thread(target=work)
-    thread.start()
-    yield
-    finished.set()
-    thread.join()
+    with ThreadPoolExecutor(1) as pool:
+        working = pool.submit(work)
+        yield
+        finished.set()
+        working.result()
 
 
 @pytest.fixture

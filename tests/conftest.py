@@ -8,6 +8,8 @@ from knowzones.apps.courses.api import Course, Membership, Role, User
 from knowzones.apps.jobs import api as jobs
 from knowzones.apps.jobs.running import CRASHED
 
+pytest_plugins = ["tests.browser"]
+
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 PASSWORD = "correct horse battery"
 
