@@ -7,6 +7,7 @@ import dj_database_url
 from platformdirs import user_data_path
 
 from knowzones.errors import InputError
+from knowzones.reports.assets import plotly_folder
 
 from .secret import secret_key_in
 
@@ -133,6 +134,6 @@ LOGIN_REDIRECT_URL = "courses:home"
 TIME_ZONE = "UTC"
 MEDIA_ROOT = DATA_DIR / "uploads"
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ROOT / "static"]
+STATICFILES_DIRS = [ROOT / "static", ("plotly", plotly_folder())]
 # Files are served from where they are installed, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True

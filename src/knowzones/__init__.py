@@ -1,11 +1,29 @@
 """What each student knows, and which model of learning to believe."""
 
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from knowzones.errors import InputError
 
+# The verbs load on first use, which keeps pandas out of `knowzones --help`.
+_HOMES = {"assess": "verbs.assess", "AssessResult": "verbs.assess"}
+
+if TYPE_CHECKING:
+    from knowzones.verbs.assess import AssessResult, assess
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_HOMES]
+
+
 __version__ = "0.1.0"
-__all__ = ["InputError"]
+__all__ = ["AssessResult", "InputError", "assess"]
 
 # In a checkout, config/ and apps/ sit at the top of the repository rather than in this folder.
 _checkout = Path(__file__).resolve().parents[2]

@@ -1,0 +1,73 @@
+"""`knowzones assess`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import knowzones
+from knowzones.cli.progress import progress_bar
+from knowzones.engine.zones.vocabulary import Zone
+
+# The library says what is wrong with a path, in the same words to the command and to Python.
+PATH = click.Path(path_type=Path, readable=False)
+
+
+def _prior(text: str) -> float | str:
+    try:
+        return "rate" if text.lower() == "rate" else float(text)
+    except ValueError:
+        raise ValueError(f"{text!r} is neither a number nor 'rate'") from None
+
+
+@click.command("assess")
+@click.option(
+    "--marks",
+    type=PATH,
+    required=True,
+    multiple=True,
+    help="Each student's points on each question. Repeat it for several exams, oldest first.",
+)
+@click.option("--map", type=PATH, required=True, help="The concepts that each question tests.")
+@click.option("--links", type=PATH, help="Which concepts are prerequisites of which.")
+@click.option("--tags", type=PATH, help="Graders' verdicts on single skills.")
+@click.option("--method", type=click.Choice(["published"]), help="How probabilities are computed.")
+@click.option(
+    "--prior",
+    type=_prior,
+    metavar="P|rate",
+    help="The probability of knowing a skill before any evidence: 0.5 unless given.",
+)
+@click.option(
+    "--error",
+    type=float,
+    metavar="E",
+    help="The chance that an answer misleads, in place of the method's own rates.",
+)
+@click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder for the results.")
+def command(out: Path, **options: Any) -> None:
+    """Infer what each student knows from an exam's marks.
+
+    Writes zones.csv (a zone, a probability and a reason for each student and skill), its totals by
+    skill and by student, summary.json and report.html.
+
+    \b
+    Example:
+      knowzones assess --marks marks.csv --map map.csv --out results
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    with progress_bar() as progress:
+        summary = knowzones.assess(**given, out=out, progress=progress).summary
+
+    for notice in summary["notices"]:
+        click.echo(f"Note: {notice}", err=True)
+    sizes = [
+        (summary[f"{noun}s"], noun) for noun in ("student", "question", "skill", "link", "tag")
+    ]
+    click.echo(", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for n, noun in sizes if n))
+    click.secho(f"\n{'Zone':<21}{'Cases':>11}{'Share':>8}{'Mean probability':>18}", bold=True)
+    for code, zone in summary["zones"].items():
+        if zone["count"]:
+            figures = f"{zone['count']:>11,}{zone['share']:>8.1%}{zone['mean_probability']:>18.2f}"
+            click.echo(f"{code:<6}{Zone[code].words:<15}{figures}")
+    click.echo(f"\nThe tables are in {out}. Open {out / 'report.html'} for the report.")

@@ -1,0 +1,282 @@
+"""Marks, a map, links and tags, each from its own file, joined into one body of evidence.
+
+The reader checks each file alone. The rules here are those that hold between files.
+"""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knowzones.engine.zones.evidence import PASS_SHARE, TAG, Evidence, Question
+from knowzones.engine.zones.vocabulary import Link, Skill, name_key
+from knowzones.errors import InputError
+from knowzones.formats.reader import read
+from knowzones.formats.reading import QuestionEntry, Reading
+from knowzones.formats.source import ReadOptions, Source
+
+NAMES_SHOWN = 5
+
+
+def read_evidence(
+    marks: Sequence[Source], map: Source, links: Source | None = None, tags: Source | None = None
+) -> tuple[Evidence, tuple[str, ...]]:
+    """The evidence in these files, and notices of whatever had to be assumed about them."""
+    joining = _Joining(map)
+    for position, source in enumerate(marks):
+        if any(source.data == earlier.data for earlier in marks[:position]):
+            raise InputError("the same marks are given twice", file=source.name)
+        joining.add_marks(source)
+    joining.add_unanswered_questions()
+    if links:
+        joining.add_links(links)
+    if tags:
+        joining.add_tags(tags)
+    return joining.evidence(), tuple(joining.notices)
+
+
+@dataclass(eq=False)
+class _Exam:
+    name: str
+    dates: set[datetime.date] = field(default_factory=set)
+
+
+@dataclass(eq=False)
+class _Asked:
+    """One of the map's questions, as one exam asked it."""
+
+    mapped: int  # A position in the map's questions.
+    exam: _Exam
+    maximum: float
+    marks: list[tuple[NDArray[np.intp], NDArray[np.float64]]] = field(default_factory=list)
+    tags: list[tuple[int, int, bool]] = field(default_factory=list)  # Student, skill, shown.
+
+
+class _Joining:
+    def __init__(self, map: Source) -> None:
+        self.notices: list[str] = []
+        self.spellings: dict[str, str] = {}
+        self.students: list[str] = []
+        self.student_by_identifier: dict[str, int] = {}
+        self.exams: dict[str | int, _Exam] = {}
+        self.asked: defaultdict[int, list[_Asked]] = defaultdict(list)
+        self.links: tuple[Link, ...] = ()
+
+        self.map = self._read(map, ReadOptions(kind="map")).settled()
+        self.namesakes: dict[str, list[int]] = {}
+        for position, question in enumerate(self.map.questions):
+            self.namesakes.setdefault(name_key(question.name), []).append(position)
+        self.map_exams = {name_key(question.exam) for question in self.map.questions}
+        self.skills: list[dict[Skill, None]] = [{} for _ in self.map.questions]
+        for entry in self.map.map:
+            self.skills[entry.question][self._respelt(entry.skill)] = None
+
+    def add_marks(self, source: Source) -> None:
+        stem = PurePath(source.name.removesuffix(".gz")).stem
+        # Where the map tells exams apart, a file named after one of them holds that exam.
+        named = stem if name_key(stem) in self.map_exams else ""
+        reading = self._read(source, ReadOptions(kind="marks", maxima=self._maxima(named)))
+        # A misspelt question also has no maximum, and the spelling is the cause to name.
+        mapped = [self._mapped(reading, entry, entry.exam or named) for entry in reading.questions]
+        reading.settled()
+        students, points = self._students_of(reading), reading.points()
+        unnamed = len(self.exams)
+        for column, (entry, position) in enumerate(zip(reading.questions, mapped, strict=True)):
+            in_map = self.map.questions[position]
+            name = entry.exam or in_map.exam
+            exam = self.exams.setdefault(name_key(name) or unnamed, _Exam(name or stem))
+            if date := entry.date or in_map.date:
+                exam.dates.add(date)
+            asked = self._asked(position, exam, entry.maximum or in_map.maximum or 1.0)
+            for stated in (in_map.maximum, asked.maximum):
+                if stated and entry.maximum and stated != entry.maximum:
+                    where = self.map.file if stated == in_map.maximum else "an earlier file"
+                    cause = f"is out of {entry.maximum:g} here, but out of {stated:g} in {where}"
+                    raise reading.error_at(entry.row, f"the question “{entry.name}” {cause}")
+            (marked,) = np.nonzero(~np.isnan(points[:, column]))
+            for earlier, _ in asked.marks:
+                for twice in marked[np.isin(students[marked], earlier)]:
+                    student = reading.students[twice]
+                    cause = f"“{student.id}” has a mark for “{entry.name}” in an earlier file too"
+                    raise reading.error_at(student.row, cause)
+            asked.marks.append((students[marked], points[marked, column]))
+
+    def add_unanswered_questions(self) -> None:
+        """Their skills belong to the course all the same, and tags may speak of them."""
+        unanswered = [at for at in range(len(self.map.questions)) if at not in self.asked]
+        latest = self._exams_in_order()[-1]
+        for position in unanswered:
+            entry = self.map.questions[position]
+            exam = latest
+            if entry.exam:
+                exam = self.exams.setdefault(name_key(entry.exam), _Exam(entry.exam))
+                exam.dates |= {entry.date} if entry.date else set()
+            self._asked(position, exam, entry.maximum or 1.0)
+        self._notice(self.map, "no marks were given for", self._names(unanswered))
+        repeated = [position for position, asked in self.asked.items() if len(asked) > 1]
+        words = "taken to test the same skills in every exam that has a question of that name"
+        self._notice(self.map, f"these are {words}:", self._names(repeated))
+
+    def add_links(self, source: Source) -> None:
+        reading = self._read(source, ReadOptions(kind="links")).settled()
+        if not any(name_key(concept) in self.spellings for concept in reading.concepts):
+            words = f"no link names a concept of {self.map.file}, so nothing is derived from them"
+            self.notices.append(f"{reading.file}: {words}.")
+        self.links = tuple(
+            dict.fromkeys(
+                Link(self._spelling(link.prerequisite), self._spelling(link.concept), link.level)
+                for link, _ in reading.links
+            )
+        )
+
+    def add_tags(self, source: Source) -> None:
+        reading = self._read(source, ReadOptions(kind="tags")).settled()
+        students = self._students_of(reading).tolist()
+        questions = [self._tagged(reading, entry) for entry in reading.questions]
+        for tag in reading.tags:
+            asked, skill = questions[tag.question], self._respelt(tag.skill)
+            tested = list(self.skills[asked.mapped])
+            if skill not in tested:
+                raise reading.error_at(
+                    tag.row,
+                    f"the question “{reading.questions[tag.question].name}” does not test {skill}. "
+                    f"In {self.map.file} it tests {', '.join(map(str, tested)) or 'nothing'}",
+                )
+            asked.tags.append((students[tag.student], tested.index(skill), tag.shown))
+
+    def evidence(self) -> Evidence:
+        exams = self._exams_in_order()
+        if len(exams) > 1:
+            basis = "by their dates" if all(exam.dates for exam in exams) else "as they were given"
+            order = ", then ".join(exam.name for exam in exams)
+            self.notices.append(f"The exams are ordered {basis}, oldest first: {order}.")
+        columns = [
+            asked for at in sorted(self.asked) if self.skills[at] for asked in self.asked[at]
+        ]
+        columns.sort(key=lambda asked: exams.index(asked.exam))
+        points = np.full((len(self.students), len(columns)), np.nan)
+        questions = []
+        for column, asked in enumerate(columns):
+            for students, marks in asked.marks:
+                points[students, column] = marks
+            entry = self.map.questions[asked.mapped]
+            questions.append(
+                Question(
+                    name=entry.name,
+                    skills=tuple(self.skills[asked.mapped]),
+                    maximum=asked.maximum,
+                    pass_share=PASS_SHARE if entry.pass_share is None else entry.pass_share,
+                    format=entry.format,
+                    purpose=entry.purpose,
+                    exam=exams.index(asked.exam),
+                )
+            )
+        tags = (
+            (student, column, skill, shown)
+            for column, asked in enumerate(columns)
+            for student, skill, shown in asked.tags
+        )
+        return Evidence(
+            students=tuple(self.students),
+            questions=tuple(questions),
+            points=points,
+            tags=np.fromiter(tags, TAG),
+            links=self.links,
+            exams=tuple(exam.name for exam in exams),
+        )
+
+    def _read(self, source: Source, options: ReadOptions) -> Reading:
+        reading = read(source, options)
+        self.notices += [f"{reading.file}: {notice}" for notice in reading.notices]
+        return reading
+
+    def _spelling(self, concept: str) -> str:
+        return self.spellings.setdefault(name_key(concept), concept)
+
+    def _respelt(self, skill: Skill) -> Skill:
+        return Skill(self._spelling(skill.concept), skill.level)
+
+    def _candidates(self, question: str, exam: str) -> list[int]:
+        """The map's questions that this one could be. An exam left unsaid matches any."""
+        namesakes = self.namesakes.get(name_key(question), [])
+        for wanted in (name_key(exam), "") if exam else ():
+            if found := [p for p in namesakes if name_key(self.map.questions[p].exam) == wanted]:
+                return found
+        return [] if exam else namesakes
+
+    def _maxima(self, exam: str) -> dict[str, float]:
+        """The maximum of each question name on which the map is unambiguous."""
+        maxima = {}
+        for entry in self.map.questions:
+            stated = {self.map.questions[at].maximum for at in self._candidates(entry.name, exam)}
+            if len(stated) == 1 and (maximum := stated.pop()):
+                maxima[entry.name] = maximum
+        return maxima
+
+    def _mapped(self, reading: Reading, entry: QuestionEntry, exam: str) -> int:
+        candidates = self._candidates(entry.name, exam)
+        if len(candidates) == 1:
+            return candidates[0]
+        if candidates:
+            exams = ", ".join(self.map.questions[position].exam for position in candidates)
+            cause = (
+                f"is in several exams of {self.map.file} ({exams}). "
+                "Add an exam column, or name the file after its exam"
+            )
+        else:
+            cause = f"is not in {self.map.file}. Add it there with the concepts that it tests"
+        of_exam = f" of {exam}" if exam else ""
+        raise reading.error_at(entry.row, f"the question “{entry.name}”{of_exam} {cause}")
+
+    def _asked(self, position: int, exam: _Exam, maximum: float) -> _Asked:
+        for asked in self.asked[position]:
+            if asked.exam is exam:
+                return asked
+        self.asked[position].append(asked := _Asked(position, exam, maximum))
+        return asked
+
+    def _tagged(self, reading: Reading, entry: QuestionEntry) -> _Asked:
+        sittings = self.asked[self._mapped(reading, entry, entry.exam)]
+        named = [asked for asked in sittings if name_key(asked.exam.name) == name_key(entry.exam)]
+        if len(named or sittings) > 1:
+            exams = ", ".join(asked.exam.name for asked in sittings)
+            cause = f"is in several exams ({exams}). Say which in an exam column"
+            raise reading.error_at(entry.row, f"the question “{entry.name}” {cause}")
+        return (named or sittings)[0]
+
+    def _students_of(self, reading: Reading) -> NDArray[np.intp]:
+        """Each one's position in the class, which gains those whom no earlier file named."""
+        earlier, before = dict(self.student_by_identifier), len(self.students)
+        rows: dict[int, int] = {}
+        for entry in reading.students:
+            keys = [name_key(identifier) for identifier in entry.identifiers.values()]
+            position = next((earlier[key] for key in keys if key in earlier), len(self.students))
+            if position == len(self.students):
+                self.students.append(entry.id)
+            elif position in rows:
+                cause = f"“{entry.id}” and row {rows[position]} are one student in an earlier file"
+                raise reading.error_at(entry.row, cause)
+            rows[position] = entry.row
+            for key in keys:
+                self.student_by_identifier.setdefault(key, position)
+        if before:
+            self._notice(reading, "these students are in no earlier file:", self.students[before:])
+        return np.fromiter(rows, np.intp)
+
+    def _exams_in_order(self) -> list[_Exam]:
+        exams = list(self.exams.values())
+        dated = iter(sorted((exam for exam in exams if exam.dates), key=lambda e: min(e.dates)))
+        # An exam with no date keeps the place in which it was given.
+        return [next(dated) if exam.dates else exam for exam in exams]
+
+    def _names(self, positions: Iterable[int]) -> list[str]:
+        return [self.map.questions[position].name for position in positions]
+
+    def _notice(self, reading: Reading, words: str, names: Sequence[str]) -> None:
+        if names:
+            rest = f" and {len(names) - NAMES_SHOWN:,} more" if len(names) > NAMES_SHOWN else ""
+            self.notices.append(f"{reading.file}: {words} {', '.join(names[:NAMES_SHOWN])}{rest}.")

@@ -1,0 +1,188 @@
+"""The report of `assess`: the zones as a whole, the class by skill, and each student."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knowzones.engine.zones.assessment import Assessment, Settings
+from knowzones.engine.zones.overview import Overview
+from knowzones.engine.zones.vocabulary import LEVEL_NAMES, Zone
+from knowzones.reports import charts
+from knowzones.reports.assets import design_tokens
+from knowzones.reports.page import Chart, Column, Note, Report, Section, Stack, Swatch, Table
+
+# From surely known to surely not, which is how a divided bar reads best.
+MEANINGS = {
+    Zone.VKS: "Passed most of the evidence on it",
+    Zone.DKS: "Follows from known skills through the links",
+    Zone.PKS: "Its prerequisites are known",
+    Zone.NONE: "Nothing speaks for it or against it",
+    Zone.MIXED: "Passed some of the evidence, but no more than half",
+    Zone.PNS: "Something that it requires is missing",
+    Zone.DNS: "Failed along with other skills, or needed by a verified gap",
+    Zone.VNS: "Failures point to this skill in particular",
+}
+SWATCHES = {zone: Swatch(zone.words, f"zone-{zone.name.lower()}") for zone in MEANINGS}
+GAPS_NAMED = 3
+
+
+def assessment_report(
+    assessment: Assessment,
+    overview: Overview,
+    settings: Settings,
+    files: Sequence[str],
+    notices: Sequence[str],
+) -> Report:
+    evidence = assessment.evidence
+    sizes = {
+        "Students": len(evidence.students),
+        "Questions": len(evidence.questions),
+        "Skills": len(assessment.graph),
+        "Prerequisite links": len(evidence.links),
+    }
+    shares = overview.zone_counts / overview.zone_counts.sum()
+    return Report(
+        title="What the class knows",
+        subtitle=f"From {', '.join(files)}",
+        figures={label: f"{size:,}" for label, size in sizes.items()}
+        | {"Verified or derived": f"{shares[Zone.VKS] + shares[Zone.DKS]:.0%}"},
+        sections=[
+            _skills(assessment, overview),
+            _zones(overview),
+            _students(assessment, overview),
+            _method(settings, notices),
+        ],
+    )
+
+
+def _skills(assessment: Assessment, overview: Overview) -> Section:
+    counts = overview.skill_counts
+    shares = counts / len(assessment.evidence.students)
+    shown = _occupied(overview)
+    rows = [
+        (
+            assessment.graph.skills[skill].concept,
+            LEVEL_NAMES[assessment.graph.skills[skill].level],
+            _stack(counts[skill]),
+            *shares[skill, shown].tolist(),
+            overview.skill_means[skill],
+        )
+        for skill in _most_missed(overview)
+    ]
+    columns = [
+        Column("Concept"),
+        Column("Level"),
+        Column("Students by zone"),
+        *(Column(zone.words, ".0%") for zone in shown),
+        Column("Mean probability", ".2f"),
+    ]
+    return Section(
+        "The class by skill",
+        "The share of the class in each zone. Skills with the most verified gaps come first.",
+        [Table(columns, rows, [SWATCHES[zone] for zone in shown])],
+    )
+
+
+def _zones(overview: Overview) -> Section:
+    counts, means = overview.zone_counts, overview.zone_means
+    table = Table(
+        [
+            Column("Zone"),
+            Column("Code"),
+            Column("Meaning"),
+            Column("Cases", ",d"),
+            Column("Share", ".0%"),
+            Column("Mean probability", ".2f"),
+        ],
+        [
+            (SWATCHES[z], z.name, meaning, counts[z], counts[z] / counts.sum(), means[z])
+            for z, meaning in MEANINGS.items()
+        ],
+    )
+    shown = _occupied(overview)
+    low, middle, high = np.nanquantile(
+        overview.student_zone_means[:, shown], (0.1, 0.5, 0.9), axis=0
+    )
+    figure = charts.bar(
+        charts.Series(
+            "Median student",
+            [zone.words for zone in shown],
+            middle,
+            interval=(low, high),
+            colour=[design_tokens()[SWATCHES[zone].style] for zone in shown],
+        ),
+        x=charts.Axis(),
+        y=charts.Axis("Mean probability of knowing", (0, 1.02), ".2f"),
+    )
+    caption = (
+        "Each student's mean probability in each zone. The bar is the median student's; "
+        "the line spans the middle 80% of the students who have a skill in that zone."
+    )
+    return Section(
+        "Zones and probabilities",
+        "A case is one student on one skill. Its zone follows from rules; its probability says "
+        "how likely the student is to know the skill.",
+        [table, Chart(figure, caption)],
+    )
+
+
+def _students(assessment: Assessment, overview: Overview) -> Section:
+    order = _most_missed(overview)
+    names = [str(assessment.graph.skills[skill]) for skill in order]
+    shown = [zone for zone in _occupied(overview) if zone in (Zone.VKS, Zone.DKS, Zone.PKS)]
+
+    def gaps(zones: NDArray[np.uint8]) -> str | None:
+        (found,) = np.nonzero(zones[order] == Zone.VNS.value)
+        rest = f" and {len(found) - GAPS_NAMED:,} more" if len(found) > GAPS_NAMED else ""
+        return ", ".join(names[skill] for skill in found[:GAPS_NAMED]) + rest or None
+
+    rows = [
+        (student, _stack(counts), *counts[shown].tolist(), counts[Zone.VNS], mean, gaps(zones))
+        for student, counts, mean, zones in zip(
+            assessment.evidence.students,
+            overview.student_counts,
+            overview.student_means.tolist(),
+            assessment.zones,
+            strict=True,
+        )
+    ]
+    columns = [
+        Column("Student"),
+        Column("Skills by zone"),
+        *(Column(zone.words, ",d") for zone in (*shown, Zone.VNS)),
+        Column("Mean probability", ".2f"),
+        Column("Gaps to work on"),
+    ]
+    return Section(
+        "Each student",
+        "The number of each student's skills in a zone. Every skill's reason is in zones.csv.",
+        [Table(columns, rows, [SWATCHES[zone] for zone in _occupied(overview)])],
+    )
+
+
+def _method(settings: Settings, notices: Sequence[str]) -> Section:
+    prior = "the share of right answers" if settings.prior == "rate" else f"{settings.prior:g}"
+    error = "the method's own error rates"
+    if settings.error is not None:
+        error = f"an error rate of {settings.error:g}"
+    return Section(
+        "How this was computed",
+        f"Probabilities are by the {settings.method} method: Bayes' rule on each skill alone "
+        f"(Aboalela and Khan), with {prior} as the prior and {error}. "
+        "A blank is no evidence, never a zero.",
+        [Note(notice, warning=True) for notice in notices],
+    )
+
+
+def _occupied(overview: Overview) -> list[Zone]:
+    return [zone for zone in MEANINGS if overview.zone_counts[zone]]
+
+
+def _most_missed(overview: Overview) -> NDArray[np.intp]:
+    return np.lexsort((overview.skill_means, -overview.skill_counts[:, Zone.VNS]))
+
+
+def _stack(counts: NDArray[np.int64]) -> Stack:
+    plain = counts.tolist()
+    return Stack([(swatch, plain[zone]) for zone, swatch in SWATCHES.items()])

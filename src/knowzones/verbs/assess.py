@@ -1,0 +1,182 @@
+"""From an exam's marks to each student's zones."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from knowzones.engine.progress import Progress, silent
+from knowzones.engine.zones.assessment import Assessment, Settings, infer
+from knowzones.engine.zones.overview import Overview
+from knowzones.engine.zones.reasons import basis
+from knowzones.engine.zones.vocabulary import Zone
+from knowzones.errors import InputError
+from knowzones.formats import Source, write_csv
+from knowzones.formats.joining import read_evidence
+from knowzones.reports.assessment import assessment_report
+from knowzones.verbs.folder import result_folder, write_summary
+
+Table = str | PathLike[str] | pd.DataFrame
+
+DECIMALS = 6
+ZONE_ORDER = [*(zone for zone in Zone if zone != Zone.NONE), Zone.NONE]
+
+
+@dataclass(frozen=True, eq=False)
+class AssessResult:
+    """What `assess` found. Each table is built when it is first used."""
+
+    assessment: Assessment = field(repr=False)
+    settings: Settings
+    files: tuple[str, ...]
+    notices: tuple[str, ...]
+
+    @cached_property
+    def zones(self) -> pd.DataFrame:
+        """One row for each student and skill: student, concept, level, zone, probability, basis."""
+        students, skills = self.assessment.evidence.students, self.assessment.graph.skills
+        concepts = pd.Categorical([skill.concept for skill in skills])
+        levels = np.array([skill.level for skill in skills], np.int8)
+        reasons = basis(self.assessment)
+        probabilities = self.assessment.probabilities.astype(np.float64).ravel()
+        columns = {
+            "student": pd.Categorical(students).repeat(len(skills)),
+            "concept": _coded(np.tile(concepts.codes, len(students)), list(concepts.categories)),
+            "level": np.tile(levels, len(students)),
+            "zone": _coded(self.assessment.zones, [zone.name for zone in Zone]),
+            "probability": probabilities.round(DECIMALS, out=probabilities),
+            "basis": _coded(reasons.codes, reasons.words),
+        }
+        return pd.DataFrame(columns, copy=False)
+
+    @cached_property
+    def by_skill(self) -> pd.DataFrame:
+        """For each skill, the number of students in each zone and their mean probability."""
+        table = pd.DataFrame(self.assessment.graph.skills, columns=["concept", "level"])
+        for zone in ZONE_ORDER:
+            table[zone.name] = self._overview.skill_counts[:, zone]
+        return table.assign(probability=self._overview.skill_means.round(DECIMALS))
+
+    @cached_property
+    def by_student(self) -> pd.DataFrame:
+        """For each student, the number of skills and the mean probability in each zone."""
+        overview, means = self._overview, self._overview.student_zone_means.round(DECIMALS)
+        return pd.DataFrame(
+            {"student": self.assessment.evidence.students}
+            | {zone.name: overview.student_counts[:, zone] for zone in ZONE_ORDER}
+            | {"probability": overview.student_means.round(DECIMALS)}
+            | {f"probability_{zone.name}": means[:, zone] for zone in ZONE_ORDER}
+        )
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """The figures of summary.json."""
+        evidence = self.assessment.evidence
+        counts, means = self._overview.zone_counts.tolist(), self._overview.zone_means.tolist()
+        return {
+            "files": list(self.files),
+            "settings": asdict(self.settings),
+            "exams": list(evidence.exams),
+            "students": len(evidence.students),
+            "questions": len(evidence.questions),
+            "skills": len(self.assessment.graph),
+            "links": len(evidence.links),
+            "tags": len(evidence.tags),
+            "zones": {
+                zone.name: {
+                    "count": counts[zone],
+                    "share": round(counts[zone] / sum(counts), DECIMALS),
+                    "mean_probability": round(means[zone], DECIMALS) if counts[zone] else None,
+                }
+                for zone in ZONE_ORDER
+            },
+            "notices": list(self.notices),
+        }
+
+    def write(self, out: str | PathLike[str]) -> None:
+        """Write the tables, summary.json and report.html into the folder `out`."""
+        with result_folder(out) as folder:
+            self._write(folder, silent)
+
+    def _write(self, folder: Path, progress: Progress) -> None:
+        progress(0.4, "Finding each zone's reason")
+        zones = self.zones
+        progress(0.6, "Writing zones.csv")
+        write_csv(zones, folder / "zones.csv")
+        progress(0.9, "Writing the report")
+        write_csv(self.by_skill, folder / "zones-by-skill.csv")
+        write_csv(self.by_student, folder / "zones-by-student.csv")
+        report = assessment_report(
+            self.assessment, self._overview, self.settings, self.files, self.notices
+        )
+        write_summary(folder, "assess", self.summary, report)
+
+    @cached_property
+    def _overview(self) -> Overview:
+        return Overview.of(self.assessment)
+
+
+def assess(
+    marks: Table | Sequence[Table],
+    map: Table,
+    links: Table | None = None,
+    tags: Table | None = None,
+    *,
+    method: Literal["published"] = "published",
+    prior: float | Literal["rate"] = Settings.prior,
+    error: float | None = None,
+    out: str | PathLike[str] | None = None,
+    progress: Progress = silent,
+) -> AssessResult:
+    """Infer every student's zone and probability for every skill. Tables are paths or DataFrames.
+
+    Args:
+        marks: Each student's points on each question; a list for several exams, oldest first.
+        map: The concepts that each question tests.
+        links: Which concepts are prerequisites of which.
+        tags: Graders' verdicts on single skills, which stand in for that answer's mark.
+        method: How probabilities are computed. Zones are the same under every method.
+        prior: The probability of knowing a skill before any evidence, or "rate".
+        error: The chance that a piece of evidence misleads, in place of the method's own rates.
+        out: A folder to write the result into. Nothing is written without it.
+        progress: Called with the share done and the name of the step.
+
+    Raises:
+        InputError: Something given cannot be used. The message names the file, place and cause.
+    """
+    settings = Settings(method, prior, error)
+    exams = [marks] if isinstance(marks, str | PathLike | pd.DataFrame) else list(marks)
+    if not exams:
+        raise InputError("no marks were given")
+    with ExitStack() as stack:
+        folder = None if out is None else stack.enter_context(result_folder(out))
+        progress(0.0, "Reading the files")
+        marks_files = [
+            Source.of(exam, f"marks {number}" if len(exams) > 1 else "marks")
+            for number, exam in enumerate(exams, 1)
+        ]
+        map_file = Source.of(map, "map")
+        links_file = None if links is None else Source.of(links, "links")
+        tags_file = None if tags is None else Source.of(tags, "tags")
+        evidence, notices = read_evidence(marks_files, map_file, links_file, tags_file)
+
+        span = 0.25 if folder else 0.85
+        assessment = infer(
+            evidence, settings, lambda done, step: progress(0.15 + span * done, step)
+        )
+        files = tuple(file.name for file in (*marks_files, map_file, links_file, tags_file) if file)
+        result = AssessResult(assessment, settings, files, notices)
+        if folder:
+            result._write(folder, progress)
+    progress(1.0, "Done")
+    return result
+
+
+def _coded(codes: np.ndarray, names: Sequence[str]) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes.ravel(), pd.Index(names))
