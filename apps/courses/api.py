@@ -14,7 +14,8 @@ from .invitations import (
 )
 from .members import change_role, create_course, memberships_of, remove_member, rename_course
 from .models import Course, Identifier, Invitation, Membership, Role, Student, User
-from .students import Match, Person, enrol, match, search_students
+from .search import search_students
+from .students import Match, Person, enrol, match
 
 __all__ = [
     "Course",

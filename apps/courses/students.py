@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
 
 from knowzones.errors import InputError
 
@@ -86,17 +85,6 @@ def enrol(
         if key not in roster.owners
     )
     return [student.pk for student in students]
-
-
-def search_students(course: Course, text: str = "") -> QuerySet[Student]:
-    """The students whose name, section or identifiers hold every word of `text`."""
-    students = course.students.order_by("code")
-    for word in text.split():
-        owners = course.identifiers.filter(value__icontains=word).values("student")
-        students = students.filter(
-            Q(name__icontains=word) | Q(section__icontains=word) | Q(pk__in=owners)
-        )
-    return students
 
 
 class _Roster:

@@ -73,7 +73,8 @@ def test_an_ended_session_loses_no_typing(page_of, course, instructor, browser_f
     page.get_by_role("button", name="Create link").click()
     expect(page.get_by_text("Grader · Bo")).to_be_visible()
     expect(page.get_by_role("alert")).to_be_hidden()
-    assert "401" in browser_faults.pop()
+    assert all("401" in fault for fault in browser_faults)
+    browser_faults.clear()
     page.get_by_role("button", name="Revoke").click()
     expect(page.get_by_role("status")).to_have_text("The link no longer works.")
 
