@@ -9,6 +9,7 @@ from knowzones.apps.courses.api import (
     match,
     search_students,
 )
+
 from knowzones.errors import InputError
 
 
