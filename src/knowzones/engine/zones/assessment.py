@@ -33,7 +33,7 @@ class Settings:
         if self.prior != "rate" and (isinstance(self.prior, str) or not 0 <= self.prior <= 1):
             raise InputError(f"the prior must be from 0 to 1, or 'rate', not {self.prior!r}")
         # At 0 a pass beside a failure is impossible, and above a half a pass counts against.
-        if self.error is not None and not 0 < self.error <= 0.5:
+        if self.error is not None and (isinstance(self.error, str) or not 0 < self.error <= 0.5):
             raise InputError(f"the error must be above 0 and at most 0.5, not {self.error!r}")
 
 
