@@ -2,15 +2,33 @@
 
 from .bulk import snapshot
 from .evidence import CourseEvidence, evidence_of
+from .importing import Preview, PreviewOutdated, apply_batch, import_files, preview_batch
+from .judgements import store_tags
+from .marks import Mark, store_marks
 from .models import Answer, Import, Judgement, ReplacedMark, Tag
+from .undoing import undo_import
+from .uploads import check_sizes, receive, revise, waiting
 
 __all__ = [
     "Answer",
     "CourseEvidence",
     "Import",
     "Judgement",
+    "Mark",
+    "Preview",
+    "PreviewOutdated",
     "ReplacedMark",
     "Tag",
+    "apply_batch",
+    "check_sizes",
     "evidence_of",
+    "import_files",
+    "preview_batch",
+    "receive",
+    "revise",
     "snapshot",
+    "store_marks",
+    "store_tags",
+    "undo_import",
+    "waiting",
 ]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from django.db import connection, transaction
 from django.db.models import Model, QuerySet
+from django.utils import timezone
 from numpy.typing import NDArray
 
 ROWS_AT_ONCE = 20_000
@@ -39,6 +40,19 @@ def insert(
         while chunk := list(islice(rows, ROWS_AT_ONCE)):
             columns = [list(column) for column in zip(*chunk, strict=True)]
             cursor.execute(f"{start} SELECT * FROM unnest({arrays}) {clause}", columns)
+
+
+def delete(rows: QuerySet[Any]) -> None:
+    """Delete rows that nothing refers to any more, without loading them."""
+    table = connection.ops.quote_name(rows.model._meta.db_table)
+    sql, parameters = rows.order_by().values("pk").query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {table} WHERE id IN ({sql})", parameters)
+
+
+def now() -> str | None:
+    """The time, as `insert` takes it."""
+    return connection.ops.adapt_datetimefield_value(timezone.now())
 
 
 @contextmanager

@@ -27,10 +27,13 @@ class Import(models.Model):
     # In the database, so that workers on other hosts and backups need no shared disk.
     data = models.BinaryField()
     options = models.JSONField(default=dict)  # How to read it: `ReadOptions`.
-    choices = models.JSONField(default=dict)  # Where to put it: `Choices`.
+    choices = models.JSONField(default=dict)  # The user's replies about where it goes.
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    kind = models.CharField(max_length=20, blank=True)
     summary = models.TextField(blank=True)
-    changes = models.JSONField(default=dict)  # What each part needs in order to undo itself.
+    # What each part needs in order to undo itself, and the version of that record.
+    changes = models.JSONField(default=dict)
+    changes_version = models.PositiveSmallIntegerField(default=1)
     uploaded_at = models.DateTimeField(auto_now_add=True)
     applied_at = models.DateTimeField(null=True)
     undone_at = models.DateTimeField(null=True)

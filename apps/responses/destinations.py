@@ -1,0 +1,160 @@
+"""Which exam each file of an upload goes to, and which others it could."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from itertools import chain, count
+from pathlib import PurePath
+
+from django.db.models import Exists, OuterRef
+
+from knowzones.engine.zones.vocabulary import name_key
+from knowzones.formats import KINDS, Reading
+
+from ..courses.api import Course
+from ..exams.api import Question, QuestionSkill
+from .models import Answer, Import
+
+EVERY = "every"
+
+
+@dataclass(eq=False)
+class Destination:
+    """A stored exam, or one that a file of this upload will create."""
+
+    key: str  # Its value in the preview's list.
+    name: str
+    exam_id: int | None = None
+    date: datetime.date | None = None
+    maxima: dict[str, float | None] = field(default_factory=dict)  # By each question's name_key.
+    marked: bool = False
+    mapped: bool = False
+    file: str = ""  # The marks file of this upload that goes to it.
+
+
+@dataclass(frozen=True)
+class Route:
+    """Where one file goes."""
+
+    destinations: Sequence[Destination] = ()
+    chosen: str = ""
+    offers: dict[str, str] = field(default_factory=dict)  # Key to label.
+    new: Destination | None = None  # The exam that the user may name.
+    warning: str = ""
+
+
+class Router:
+    """Routes the files of one upload in turn, so that each may join an exam of those before it."""
+
+    def __init__(self, course: Course) -> None:
+        exams = {e.pk: Destination(f"exam-{e.pk}", e.name, e.pk) for e in course.exams.all()}
+        questions = Question.objects.filter(exam__course=course).values_list(
+            "exam",
+            "name",
+            "maximum",
+            Exists(Answer.objects.filter(question=OuterRef("pk"), points__isnull=False)),
+            Exists(QuestionSkill.objects.filter(question=OuterRef("pk"))),
+        )
+        for exam_id, name, maximum, marked, mapped in questions:
+            exams[exam_id].maxima[name_key(name)] = maximum
+            exams[exam_id].marked |= marked
+            exams[exam_id].mapped |= mapped
+        self.known = list(exams.values())
+
+    def route(self, upload: Import, reading: Reading) -> Route:
+        if not reading.questions:
+            return Route()
+        named = list(dict.fromkeys(entry.exam for entry in reading.questions))
+        if any(named):
+            route = Route([self._named(name or self._fresh_name(upload)) for name in named])
+        else:
+            route = self._choose(upload, reading)
+        for destination in route.destinations:
+            if destination not in self.known:
+                self.known.append(destination)
+            if reading.kind == "marks":
+                destination.marked, destination.file = True, upload.name
+            destination.mapped |= bool(reading.map)
+        for entry in reading.questions:
+            for destination in destinations_for(entry.name, entry.exam, route):
+                key = name_key(entry.name)
+                destination.maxima.setdefault(key, None)
+                if reading.map and entry.maximum:
+                    destination.maxima[key] = entry.maximum
+        return route
+
+    def _choose(self, upload: Import, reading: Reading) -> Route:
+        names = {name_key(entry.name) for entry in reading.questions}
+        shared = {known: len(names & known.maxima.keys()) for known in self.known}
+        alike = [
+            known for known in self.known if 2 * shared[known] > min(len(names), len(known.maxima))
+        ]
+        own = Destination(
+            f"new-{upload.pk}", upload.choices.get("name") or self._fresh_name(upload)
+        )
+        options = {known.key: [known] for known in self.known}
+        offers = {known.key: known.name for known in self.known}
+        if not reading.tags:
+            options[own.key], offers[own.key] = [own], "A new exam"
+
+        def fit(known: Destination) -> tuple[bool, int, bool, float, int]:
+            likeness = SequenceMatcher(None, known.file, upload.name).ratio()
+            ready = known.mapped if reading.tags else not known.mapped
+            return bool(known.file), shared[known], ready, likeness, self.known.index(known)
+
+        # Marks never replace marks unless the user says so: many exams call their questions Q1, Q2.
+        is_marks = reading.kind == "marks"
+        best = max((k for k in alike if not (is_marks and k.marked)), key=fit, default=None)
+        default = best.key if best else own.key
+        if not is_marks and len(holders := [k for k in self.known if shared[k]]) > 1:
+            options[EVERY], offers[EVERY] = holders, "Every exam that has these questions"
+            held = [name for known in holders for name in names & known.maxima.keys()]
+            files = {known.file for known in holders}
+            if len(held) == len(set(held)) or (len(files) == 1 and all(files)):
+                default = EVERY
+
+        chosen = upload.choices.get("exam", "")
+        if chosen not in options:
+            chosen = default if default in options else ""
+        warning = ""
+        if is_marks and chosen == own.key and (twins := [k for k in alike if k.marked]):
+            warning = (
+                f"{twins[-1].name} has questions with these names. "
+                "If this file corrects or completes its marks, choose that exam above."
+            )
+        new = own if chosen == own.key else None
+        return Route(options.get(chosen, ()), chosen, offers, new, warning)
+
+    def _named(self, name: str) -> Destination:
+        match = (known for known in self.known if name_key(known.name) == name_key(name))
+        return next(match, None) or Destination(f"named-{name_key(name)}", name)
+
+    def _fresh_name(self, upload: Import) -> str:
+        """The file's name where it says more than the file's kind, else the next free number."""
+        stem = PurePath(upload.name.removesuffix(".gz")).stem
+        words = stem.replace("_", " ").replace("-", " ").split()
+        name = " ".join(word for word in words if word.lower() not in KINDS)[:200]
+        name = name[:1].upper() + name[1:]
+        numbered = (f"{name or 'Exam'} {number}" for number in count(2 if name else 1))
+        taken = {"", *(name_key(known.name) for known in self.known)}
+        return next(free for free in chain([name], numbered) if name_key(free) not in taken)
+
+
+def destinations_for(question: str, exam: str, route: Route) -> Sequence[Destination]:
+    """Which of a file's destinations one of its questions belongs to."""
+    if len(route.destinations) == 1:
+        return route.destinations
+    if route.chosen == EVERY:
+        return [each for each in route.destinations if name_key(question) in each.maxima]
+    return [each for each in route.destinations if name_key(each.name) == name_key(exam)]
+
+
+def maxima_for(route: Route) -> dict[str, float]:
+    """The maxima that a file's exams and their maps agree on, by each question's name_key."""
+    given: dict[str, set[float]] = {}
+    for destination in route.destinations:
+        for name, maximum in destination.maxima.items():
+            if maximum:
+                given.setdefault(name, set()).add(maximum)
+    return {name: values.pop() for name, values in given.items() if len(values) == 1}

@@ -1,0 +1,147 @@
+"""Storing marks, and the history of those that they replace."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from django.db.models import F, Max, OuterRef, Q, Subquery
+
+from knowzones.errors import InputError
+
+from ..courses.api import Course, User, changing
+from ..exams.api import Question
+from . import bulk
+from .models import Answer, Import, Judgement, ReplacedMark, Tag
+
+Cell = tuple[int, int]  # A student's id and a question's.
+
+
+class Mark(NamedTuple):
+    """What is left empty keeps its stored value."""
+
+    points: float | None
+    text: str = ""
+
+
+Row = tuple[int, int, float | None, str]  # Question, student, points, text.
+
+
+@dataclass
+class MarkChanges:
+    """How marks differ from those stored. Only good while the course stays locked."""
+
+    new: list[Row] = field(default_factory=list)
+    changed: list[Row] = field(default_factory=list)
+    # For each of `changed`, what it replaces: answer, points, text, source.
+    replaced: list[tuple[int, float | None, str, int | None]] = field(default_factory=list)
+    same: int = 0
+
+
+def store_marks(course: Course, marks: Mapping[Cell, Mark], author: User | None = None) -> None:
+    """Store all of the marks and answer texts, or none."""
+    with changing(course):
+        questions = check_cells(course, marks)
+        rows = sorted((question, student, *mark) for (student, question), mark in marks.items())
+        write_marks(compare_marks(rows), author=author)
+        check_maxima(questions)
+
+
+def check_cells(course: Course, cells: Collection[Cell]) -> set[int]:
+    """Refuse students and questions from outside the course. Returns the questions' ids."""
+    students, questions = {cell[0] for cell in cells}, {cell[1] for cell in cells}
+    if students - set(course.students.values_list("pk", flat=True)):
+        raise InputError("One of these students is not in the course.")
+    if Question.objects.filter(exam__course=course, pk__in=questions).count() < len(questions):
+        raise InputError("One of these questions is not in the course.")
+    return questions
+
+
+def compare_marks(rows: Iterable[Row]) -> MarkChanges:
+    """`rows` must be grouped by question."""
+    changes = MarkChanges()
+    for question, marks in groupby(rows, key=lambda row: row[0]):
+        answers = Answer.objects.filter(question=question)
+        fields = answers.values_list("student", "pk", "points", "text", "source")
+        stored = {answer[0]: answer[1:] for answer in fields}
+        for row in marks:
+            if (old := stored.get(row[1])) is None:
+                changes.new.append(row)
+                continue
+            points, text = old[1] if row[2] is None else row[2], row[3] or old[2]
+            if points == old[1] and text == old[2]:
+                changes.same += 1
+            else:
+                changes.changed.append((question, row[1], points, text))
+                changes.replaced.append(old)
+    return changes
+
+
+def write_marks(
+    changes: MarkChanges, *, source: Import | None = None, author: User | None = None
+) -> None:
+    source_id = source.pk if source else None
+    stamp = (source_id, author.pk if author else None, bulk.now())
+    bulk.insert(
+        ReplacedMark,
+        ("answer_id", "points", "text", "source_id", "replaced_by_id", "author_id", "replaced_at"),
+        (old + stamp for old in changes.replaced),
+    )
+    fields = ("question_id", "student_id", "points", "text", "source_id")
+    bulk.insert(Answer, fields, ((*row, source_id) for row in changes.new))
+    bulk.insert(
+        Answer,
+        fields,
+        ((*row, source_id) for row in changes.changed),
+        "ON CONFLICT (question_id, student_id) DO UPDATE SET points = excluded.points,"
+        " text = excluded.text, source_id = excluded.source_id,"
+        f" revision = {Answer._meta.db_table}.revision + 1",
+    )
+
+
+def withdraw_marks(source: Import, question_ids: Collection[int]) -> None:
+    """Put back what `source` replaced. A mark that someone has changed since is theirs, and stays."""
+    given = Answer.objects.filter(question__in=question_ids, source=source)
+    old = ReplacedMark.objects.filter(answer=OuterRef("pk"), replaced_by=source)
+    given.filter(pk__in=source.replaced.values("answer")).update(
+        points=Subquery(old.values("points")),
+        text=Subquery(old.values("text")),
+        source=Subquery(old.values("source")),
+        revision=F("revision") + 1,
+    )
+    given.update(points=None, text="", source=None, revision=F("revision") + 1)
+
+
+def discard_empty_answers(question_ids: Collection[int]) -> None:
+    """Delete the answers that hold nothing, and whose whole history is of undone imports."""
+    kept_tags = Judgement.objects.exclude(source__state=Import.State.UNDONE)
+    kept_marks = ReplacedMark.objects.exclude(replaced_by__state=Import.State.UNDONE)
+    empty = Answer.objects.filter(question__in=question_ids, points=None, text="").exclude(
+        Q(pk__in=kept_tags.filter(answer__question__in=question_ids).values("answer"))
+        | Q(pk__in=kept_marks.filter(answer__question__in=question_ids).values("answer"))
+    )
+    bulk.delete(Tag.objects.filter(judgement__answer__in=empty))
+    bulk.delete(Judgement.objects.filter(answer__in=empty))
+    bulk.delete(ReplacedMark.objects.filter(answer__in=empty))
+    bulk.delete(empty)
+
+
+def check_maxima(question_ids: Collection[int]) -> None:
+    questions = Question.objects.filter(pk__in=question_ids).alias(best=Max("answers__points"))
+    for question in questions.filter(best__gt=F("maximum")):
+        check_maximum(question=question, maximum=question.maximum)
+
+
+def check_maximum(*, question: Question, maximum: float | None, **_: Any) -> None:
+    """Refuse a maximum that a stored mark is above, or none at all for a marked question."""
+    if maximum is None:
+        if Answer.objects.filter(question=question, points__isnull=False).exists():
+            raise InputError(f"{question.name} has marks, so it needs a maximum.")
+        return
+    above = Answer.objects.filter(question=question, points__gt=maximum)
+    if answer := above.order_by("-points", "student").first():
+        origin = f" (from {answer.source.name})" if answer.source else ""
+        raise InputError(
+            f"Student {answer.student.code}’s mark of {answer.points:g} on {question.name}{origin} "
+            f"is above the maximum of {maximum:g}."
+        )
