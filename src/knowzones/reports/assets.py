@@ -16,7 +16,7 @@ def static_text(name: str) -> str:
 
 @cache
 def design_tokens() -> dict[str, str]:
-    """The custom properties of tokens.css, such as `ink` and `zone-vks`, for use where CSS is not."""
+    """The custom properties of tokens.css, such as `ink` and `zone-vks`."""
     rule = static_text("tokens.css").partition(":root")[2].partition("}")[0]
     return dict(re.findall(r"--([\w-]+):\s*([^;]+);", rule))
 

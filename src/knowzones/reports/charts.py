@@ -63,9 +63,9 @@ def scatter(
     return figure
 
 
-def _figure(kind: dict[str, str], series: Sequence[Series], x: Axis, y: Axis) -> Figure:
+def _figure(kind: dict[str, Any], series: Sequence[Series], x: Axis, y: Axis) -> Figure:
     tokens = design_tokens()
-    traces = [kind | _trace(one, colour) for one, colour in zip(series, cycle(PALETTE))]
+    traces = [_trace(one, colour) | kind for one, colour in zip(series, cycle(PALETTE))]
     for trace in traces:
         if trace["type"] == "bar":
             del trace["line"], trace["marker"]["size"]

@@ -178,5 +178,5 @@ def assess(
     return result
 
 
-def _coded(codes: np.ndarray, names: Sequence[str]) -> pd.Categorical:
+def _coded(codes: np.ndarray, names: Sequence[str]) -> "pd.Categorical[str]":
     return pd.Categorical.from_codes(codes.ravel(), pd.Index(names))
