@@ -9,6 +9,7 @@ from django.core.management import call_command
 from django.db import OperationalError, connection
 from waitress import create_server
 
+from knowzones.apps.courses.api import first_account_link
 from knowzones.apps.jobs.api import Queue
 from knowzones.errors import InputError
 
@@ -24,15 +25,13 @@ def serve(listener: socket.socket, *, demo: bool, say: Callable[[str], None]) ->
     _migrate()
     with supervising(BACKGROUND):
         if demo:
-            from knowzones.apps.demo.api import create_demo_once
+            from knowzones.apps.demo.api import ensure_demo
 
-            create_demo_once()
+            ensure_demo()
         server = create_server(application, sockets=[listener], threads=8, ident="KnowZones")
         address = "http://{}:{}".format(*listener.getsockname())
         say(f"Data folder: {settings.DATA_DIR}")
-        from knowzones.apps.courses import api as courses
-
-        if link := getattr(courses, "first_account_link", lambda: None)():
+        if link := first_account_link():
             say(f"Create the first account with this one-time link: {address}{link}")
         say(f"KnowZones is running at {address}/ (Ctrl-C stops it)")
         connection.close()

@@ -1,0 +1,47 @@
+import stat
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.system.server import serving
+
+pytestmark = pytest.mark.system
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("serve"), "--demo") as server:
+        yield server
+
+
+def test_the_first_start_makes_a_private_folder_and_key(server):
+    assert server.get("/healthz") == "ok"
+    assert stat.S_IMODE(server.data_dir.stat().st_mode) == 0o700
+    assert stat.S_IMODE((server.data_dir / "secret-key").stat().st_mode) == 0o600
+
+
+def test_a_busy_port_is_named(server):
+    port = urlsplit(server.url).port
+    second = server.knowzones("serve", "--port", port)
+    assert second.returncode == 2
+    assert f"port {port}: another program is using it" in second.stderr
+
+
+def test_a_data_folder_that_cannot_be_made_is_named(server):
+    folder = server.folder / "serve.log" / "data"
+    refused = server.knowzones("serve", "--port", 0, "--data-dir", folder)
+    assert refused.returncode == 2
+    assert f"{folder}: cannot be the data folder" in refused.stderr
+
+
+def test_the_first_account_teaches_the_demo_and_a_restart_changes_nothing(server):
+    assert "password" in server.get(urlsplit(server.first_account_link).path)
+    server.evaluate("User.objects.create_user('ada@example.edu', 'Ada').pk")
+    key = (server.data_dir / "secret-key").read_text()
+    server.stop()
+    assert server.process.returncode == 0
+    server.start("--demo")
+    assert server.first_account_link is None
+    assert (server.data_dir / "secret-key").read_text() == key
+    courses = server.evaluate("list(Course.objects.values_list('simulated', 'memberships__role'))")
+    assert courses == [[True, "instructor"]]
