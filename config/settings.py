@@ -73,10 +73,13 @@ TEMPLATES = [
 if os.environ.get("DATABASE_URL"):
     DATABASES = {"default": dj_database_url.config(conn_max_age=600, conn_health_checks=True)}
 else:
+    _database = DATA_DIR / "knowzones.sqlite3"
+    if not _database.exists():
+        _database.touch(mode=0o600)  # The folder may be one that others can read.
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": str(DATA_DIR / "knowzones.sqlite3"),
+            "NAME": str(_database),
             # On SQLite's defaults, a web process and a worker fail each other's transactions.
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",

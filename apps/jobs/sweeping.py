@@ -12,10 +12,7 @@ from .models import Job, Queue, State
 from .queueing import end, resume_if_ready
 
 MAX_ATTEMPTS = 3
-GAVE_UP = (
-    f"The worker stopped {MAX_ATTEMPTS} times while running this. "
-    "The server may have too little memory for it."
-)
+GAVE_UP = f"This was interrupted {MAX_ATTEMPTS} times. The server's log has the details."
 
 
 def sweep() -> None:

@@ -17,7 +17,8 @@ def server(tmp_path_factory):
 def test_the_first_start_makes_a_private_folder_and_key(server):
     assert server.get("/healthz") == "ok"
     assert stat.S_IMODE(server.data_dir.stat().st_mode) == 0o700
-    assert stat.S_IMODE((server.data_dir / "secret-key").stat().st_mode) == 0o600
+    files = [path for path in server.data_dir.iterdir() if path.is_file()]
+    assert {stat.S_IMODE(path.stat().st_mode) for path in files} == {0o600}
 
 
 def test_a_busy_port_is_named(server):
