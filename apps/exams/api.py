@@ -5,6 +5,7 @@ from .mapping import edit_skills, set_skills, skills_of
 from .models import Exam, Question, QuestionSkill
 from .questions import (
     QuestionChanges,
+    delete_question,
     find_questions,
     maximum_changing,
     questions_named,
@@ -18,6 +19,7 @@ __all__ = [
     "QuestionSkill",
     "create_exam",
     "delete_exam",
+    "delete_question",
     "edit_skills",
     "exams_of",
     "find_exam",

@@ -9,7 +9,7 @@ from knowzones.engine.zones.vocabulary import Skill
 from knowzones.errors import InputError
 
 from ..courses.api import Course, changing
-from ..graphs.api import check_level, concepts_named, discard_unused
+from ..graphs.api import check_level, concepts_named, discard_unused, find_concepts
 from .models import Question, QuestionSkill
 
 
@@ -58,7 +58,9 @@ def edit_skills(
     question: Question, *, add: Iterable[Skill] = (), remove: Iterable[Skill] = ()
 ) -> None:
     """Change only these skills, so that two people mapping one question keep each other's work."""
-    course, unwanted = question.exam.course, set(remove)
+    course, remove = question.exam.course, list(remove)
     with changing(course):
+        concepts = find_concepts(course, (skill.concept for skill in remove))
+        unwanted = {Skill(concepts[name].name, level) for name, level in remove if name in concepts}
         kept = [skill for skill in skills_of([question])[question.pk] if skill not in unwanted]
         set_skills(course, {question: [*kept, *add]})

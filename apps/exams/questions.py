@@ -11,6 +11,7 @@ from knowzones.errors import InputError
 
 from ..courses.api import Course, changing
 from ..graphs.api import tidy_name
+from .mapping import set_skills
 from .models import Exam, Question
 
 maximum_changing = Signal()
@@ -64,6 +65,13 @@ def update_questions(course: Course, changes: Mapping[Question, QuestionChanges]
                 setattr(question, field, value)
         if fields := {field for change in changes.values() for field in change}:
             Question.objects.bulk_update(stored.values(), sorted(fields), batch_size=100)
+
+
+def delete_question(question: Question) -> None:
+    """Delete the question with its marks. Voiding it keeps them."""
+    with changing(question.exam.course):
+        set_skills(question.exam.course, {question: ()})
+        question.delete()
 
 
 def _check(question: Question, change: QuestionChanges) -> None:

@@ -1,4 +1,19 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from . import views
 
 app_name = "exams"
-urlpatterns: list[URLPattern] = []
+
+_exam = [
+    path("", views.mapping, name="exam"),
+    path("settings/", views.exam_settings, name="settings"),
+    path("delete/", views.delete_exam, name="delete"),
+    path("questions/new/", views.add_questions, name="add-questions"),
+    path("questions/<int:pk>/", views.edit_question, name="edit-question"),
+    path("questions/<int:pk>/delete/", views.delete_question, name="delete-question"),
+]
+urlpatterns = [
+    path("courses/<int:course_id>/exams/", views.exam_list, name="list"),
+    path("courses/<int:course_id>/exams/new/", views.new_exam, name="new"),
+    path("courses/<int:course_id>/exams/<int:exam_id>/", include(_exam)),
+]

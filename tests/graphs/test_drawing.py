@@ -55,7 +55,9 @@ def test_prerequisites_lie_to_the_left_and_all_is_inside_the_picture():
 
 def test_threads_get_the_layouts_that_one_thread_gets():
     def chain(length):
-        return lay_out.__wrapped__(((90, 30),) * length, tuple((n // 2, n) for n in range(1, length)))
+        return lay_out.__wrapped__(
+            ((90, 30),) * length, tuple((n // 2, n) for n in range(1, length))
+        )
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(chain, range(1, 25))) == list(map(chain, range(1, 25)))
