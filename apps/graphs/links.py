@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from knowzones.engine.zones import vocabulary
 from knowzones.engine.zones.graph import find_cycle
+from knowzones.engine.zones.graph import find_cycle
 from knowzones.errors import InputError
 
 from ..courses.api import Course, changing
@@ -42,7 +43,7 @@ def add_links(course: Course, links: Iterable[vocabulary.Link]) -> list[Link]:
             if link not in seen:
                 new[link] = Link(course=course, prerequisite=start, concept=end, level=level)
         if cycle := find_cycle((*stored, *new)):
-            raise CycleError(cycle if len(cycle) > len(set(cycle)) else [*cycle, cycle[0]])
+            raise CycleError(cycle)
         return Link.objects.bulk_create(new.values())
 
 
