@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 Cohort = int
 
-# Students taken at a time: memory stays flat however large the class is.
-BLOCK = 2048
+# Students taken at a time: memory stays flat however large the class is. Not a power of two,
+# whose rows would all compete for the same lines of the processor's cache.
+BLOCK = 2600
 
 
 def blocks(students: int) -> Iterator[slice]:
@@ -49,12 +50,31 @@ def in_all(cohorts: Sequence[Cohort], positions: Iterable[int]) -> Cohort:
     return common or 0
 
 
-def positions_in(partition: Sequence[Cohort], students: int) -> NDArray[np.intp]:
+def positions_in(partition: Sequence[Cohort], students: int) -> NDArray[np.int32]:
     """For each student, the position of the one cohort that holds them."""
     # Unpacking one cohort for each binary digit is far cheaper than unpacking them all.
-    places = [1 << digit for digit in range(len(partition).bit_length())]
-    digits = [
-        in_any(partition, [at for at in range(place, len(partition)) if at & place])
-        for place in places
+    planes = [
+        in_any(partition, [at for at in range(len(partition)) if at >> digit & 1])
+        for digit in range(len(partition).bit_length())
     ]
-    return np.array(places, np.intp) @ unpack(digits, students)
+    return _numbers(planes, students)
+
+
+def count(cohorts: Iterable[Cohort], students: int) -> NDArray[np.int32]:
+    """For each student, how many of the cohorts hold them: binary addition, for all at once."""
+    planes: list[Cohort] = []
+    for carry in cohorts:
+        digit = 0
+        while carry:
+            if digit == len(planes):
+                planes.append(0)
+            planes[digit], carry = planes[digit] ^ carry, planes[digit] & carry
+            digit += 1
+    return _numbers(planes, students)
+
+
+def _numbers(planes: Sequence[Cohort], students: int) -> NDArray[np.int32]:
+    numbers = np.zeros(students, np.int32)
+    for digits in unpack(planes, students)[::-1]:
+        numbers += numbers + digits
+    return numbers

@@ -1,12 +1,15 @@
 """The `published` probabilities: Bayes' rule on each skill alone (Aboalela 2017)."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from operator import or_
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from knowzones.engine.zones.cohorts import Cohort, unpack
+from knowzones.engine.zones.cohorts import Cohort, count, pack
 from knowzones.engine.zones.evidence import Evidence, Question
 from knowzones.engine.zones.graph import SkillGraph
 from knowzones.engine.zones.tally import Tally
@@ -40,50 +43,59 @@ def probabilities(
     evidence: Evidence, graph: SkillGraph, tally: Tally, *, prior: Prior, error: float | None
 ) -> NDArray[np.float32]:
     """Students by skills."""
-    pieces = tally.pieces
-    own_weight, inferred_weight = (
-        -log_odds([error or error_of(each, own=own) for each in evidence.questions])
+    students, asked = tally.students, tally.pieces.question.tolist()
+    passed = pack(tally.pieces.passed)
+    own_error, inferred_error = (
+        [error or error_of(evidence.questions[at], own=own) for at in asked]
         for own in (True, False)
     )
-    signs = pieces.passed.astype(np.int8) - pieces.failed
-    tested = tally.passes + tally.failures > 0
-    result = np.empty(tested.shape, np.float32)
-    for skill, uses in enumerate(_pieces_used(graph, tally)):
-        rows = list(uses)
-        used = unpack(list(uses.values()), tally.students).view(np.int8) * signs[rows]
-        asked = pieces.question[rows]
-        own, inferred = np.einsum("wp,ps->ws", [own_weight[asked], inferred_weight[asked]], used)
-        weight = np.where(tested[skill], own, inferred)
-        result[skill] = posterior(_rate(used) if prior == "rate" else prior, weight)
+    result = np.empty((len(graph), students), np.float32)
+    for skill, borrowed in enumerate(_pieces_borrowed(graph, tally)):
+        # There are at most four error rates. Whole counts at each let evidence cancel exactly.
+        at_error: dict[float, Uses] = defaultdict(dict)
+        for piece, cohort in borrowed.items():
+            at_error[inferred_error[piece]][piece] = cohort
+        for piece, passing, failing, _ in tally.counted[skill]:
+            uses = at_error[own_error[piece]]
+            uses[piece] = uses.get(piece, 0) | passing | failing
+
+        weight, all_passes, all_pieces = np.zeros((3, students))
+        for wrong, uses in at_error.items():
+            passes = count((cohort & passed[piece] for piece, cohort in uses.items()), students)
+            pieces = count(uses.values(), students)
+            weight += (pieces - 2 * passes) * log_odds(wrong)
+            all_passes += passes
+            all_pieces += pieces
+        result[skill] = posterior(
+            _rate(all_passes, all_pieces) if prior == "rate" else prior, weight
+        )
     return result.T
 
 
-def _rate(used: NDArray[np.int8]) -> NDArray[np.float64]:
+def _rate(passes: NDArray[np.float64], pieces: NDArray[np.float64]) -> NDArray[np.float64]:
     """The share of passes among the pieces that a skill uses, or even odds with none."""
-    total = np.count_nonzero(used, axis=0)
-    return np.divide((used > 0).sum(axis=0), total, out=np.full(len(total), PRIOR), where=total > 0)
+    return np.divide(passes, pieces, out=np.full(len(pieces), PRIOR), where=pieces > 0)
 
 
-def _pieces_used(graph: SkillGraph, tally: Tally) -> Iterable[Uses]:
-    """For each skill its own pieces, else the nearest above it, else those of its needs."""
+def _pieces_borrowed(graph: SkillGraph, tally: Tally) -> Iterator[Uses]:
+    """For each skill's untested students, the nearest pieces above it, else those of its needs."""
     everyone = (1 << tally.students) - 1
-    uses = [{each.piece: each.passed | each.failed for each in own} for own in tally.counted]
+    own = [{each.piece: each.passed | each.failed for each in on} for on in tally.counted]
+    above: list[Uses] = [{} for _ in own]
     for skill in reversed(graph.order):
-        untested = everyone ^ tally.tested[skill]
-        _borrow(uses[skill], (uses[above] for above in graph.required_by[skill]), untested)
+        lenders = (uses[other] for other in graph.required_by[skill] for uses in (own, above))
+        above[skill] = _borrow(lenders, everyone ^ tally.tested[skill])
 
-    for skill, found in enumerate(uses):
-        lacking = everyone
-        for students in found.values():
-            lacking &= ~students
-        completed = dict(found)
-        _borrow(completed, (uses[need] for need in graph.needs[skill]), lacking)
-        yield completed
+    for skill, found in enumerate(above):
+        lacking = everyone ^ reduce(or_, found.values(), tally.tested[skill])
+        lenders = (uses[need] for need in graph.needs[skill] for uses in (own, above))
+        yield _borrow([found, _borrow(lenders, lacking)], everyone) if lacking else found
 
 
-def _borrow(uses: Uses, lenders: Iterable[Uses], borrowers: Cohort) -> None:
-    if borrowers:
-        for lender in lenders:
-            for piece, students in lender.items():
-                if taking := students & borrowers:
-                    uses[piece] = uses.get(piece, 0) | taking
+def _borrow(lenders: Iterable[Uses], borrowers: Cohort) -> Uses:
+    """The lenders' pieces, each once, for the borrowers alone."""
+    uses: Uses = {}
+    for lender in lenders if borrowers else ():
+        for piece, students in lender.items():
+            uses[piece] = uses[piece] | students if piece in uses else students
+    return {piece: taking for piece, students in uses.items() if (taking := students & borrowers)}

@@ -1,9 +1,12 @@
 """The zone rules, applied to a whole cohort at once. docs/zones.md states them in words."""
 
+from functools import reduce
+from operator import or_
+
 import numpy as np
 from numpy.typing import NDArray
 
-from knowzones.engine.zones.cohorts import Cohort, blocks, in_all, in_any, pack, unpack
+from knowzones.engine.zones.cohorts import Cohort, blocks, in_all, in_any, unpack
 from knowzones.engine.zones.evidence import Evidence
 from knowzones.engine.zones.graph import SkillGraph
 from knowzones.engine.zones.pieces import pieces_of
@@ -30,12 +33,11 @@ class Zoning:
         self._derive_by_support()
         self._suspect_needs()
         self._find_not_ready()
-        self.ready = [self._place(skill, self._supported(skill)) for skill in range(len(graph))]
+        self._find_ready()
 
     def zones(self) -> NDArray[np.uint8]:
         """Students by skills."""
-        zones = np.zeros((len(self.graph), self.tally.students), np.uint8)
-        for zone, cohorts in (
+        placed = (
             (Zone.VKS, self.verified),
             (Zone.VNS, self.gap),
             (Zone.MIXED, self.mixed),
@@ -43,18 +45,23 @@ class Zoning:
             (Zone.DNS, _either(self.failed_jointly, self.suspected)),
             (Zone.PNS, _either(self.blocked, self.unprepared)),
             (Zone.PKS, self.ready),
-        ):
-            zones += unpack(cohorts, self.tally.students) * np.uint8(zone)
+        )
+        zones = np.zeros((len(self.graph), self.tally.students), np.uint8)
+        for place in (4, 2, 1):  # The binary digits of a zone's number.
+            digit = reduce(_either, (cohorts for zone, cohorts in placed if zone & place))
+            zones += zones
+            zones += unpack(digit, self.tally.students)
         return zones.T
 
     def _from_own_pieces(self) -> None:
-        passes, failures = self.tally.passes, self.tally.failures
-        gap = self.tally.singled_out > passes
+        tally = self.tally
+        passes, failures = tally.passes, tally.failures
+        gap = tally.singled_out > passes
         undecided = (failures > 0) & (passes <= failures) & ~gap
-        self.verified = pack(passes > failures)
-        self.gap = pack(gap)
-        self.mixed = pack(undecided & (passes > 0))
-        self.failed_jointly = pack(undecided & (passes == 0))
+        self.verified = tally.by_skill(passes > failures)
+        self.gap = tally.by_skill(gap)
+        self.mixed = tally.by_skill(undecided & (passes > 0))
+        self.failed_jointly = tally.by_skill(undecided & (passes == 0))
         self._doubted = _either(self.gap, _either(self.mixed, self.failed_jointly))
 
     def _derive_downward(self) -> None:
@@ -80,7 +87,7 @@ class Zoning:
     def _suspect_needs(self) -> None:
         self.suspected = [0] * len(self.graph)
         for skill, students in enumerate(self.gap):
-            for need in self.graph.needs[skill]:
+            for need in self.graph.needs[skill] if students else ():
                 self.suspected[need] |= self._place(need, students)
         self._doubted = _either(self._doubted, self.suspected)
 
@@ -91,15 +98,23 @@ class Zoning:
         self.blocked = [0] * len(graph)
         self.unprepared = [0] * len(graph)
         for skill in graph.order:
+            if not self.unplaced[skill]:
+                continue
             self.blocked[skill] = self._place(skill, in_any(blocking, graph.requires[skill]))
-            untested = ~in_any(self.tally.tested, graph.levels[skill])
-            students = in_all(doubtful, graph.needs[skill]) & untested
-            self.unprepared[skill] = self._place(skill, students)
+            if students := in_all(doubtful, graph.needs[skill]):
+                untested = ~in_any(self.tally.tested, graph.levels[skill])
+                self.unprepared[skill] = self._place(skill, students & untested)
             blocking[skill] |= self.blocked[skill] | self.unprepared[skill]
+
+    def _find_ready(self) -> None:
+        self.ready = [
+            unplaced and self._place(skill, self._supported(skill))
+            for skill, unplaced in enumerate(self.unplaced)
+        ]
 
     def _supported(self, skill: int) -> Cohort:
         prepared = in_all(self._known, self.graph.needs[skill])
-        return prepared & ~in_any(self._doubted, self.graph.lower[skill])
+        return prepared and prepared & ~in_any(self._doubted, self.graph.lower[skill])
 
     def _place(self, skill: int, students: Cohort) -> Cohort:
         """Those of the students who had no zone for the skill, and now have one."""
@@ -109,4 +124,4 @@ class Zoning:
 
 
 def _either(first: list[Cohort], second: list[Cohort]) -> list[Cohort]:
-    return [one | other for one, other in zip(first, second, strict=True)]
+    return list(map(or_, first, second))

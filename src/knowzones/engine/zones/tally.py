@@ -20,7 +20,10 @@ class Counted(NamedTuple):
 
 
 class Tally:
-    """Counts of pieces, skills by students, from the latest exam with a piece on the skill."""
+    """Counts of pieces, from the latest exam with a piece on the skill.
+
+    The counts have a row for each skill that a question tests, and a column for each student.
+    """
 
     def __init__(self, pieces: Pieces, skills: int) -> None:
         self.pieces = pieces
@@ -28,36 +31,48 @@ class Tally:
         # A piece bears on each of its skills. The tables below have a row for each such pair.
         self._piece = np.repeat(np.arange(len(pieces.skills)), [len(on) for on in pieces.skills])
         self._skill = np.array([skill for on in pieces.skills for skill in on], np.intp)
-        by_skill, by_piece = _Groups(self._skill, skills), _Groups(self._piece, len(pieces.skills))
+        self._skills = skills
+        self._asked, row = np.unique(self._skill, return_inverse=True)
+        by_skill = _Groups(row, len(self._asked))
+        by_piece = _Groups(self._piece, len(pieces.skills))
 
         passed, failed = pieces.passed[self._piece], pieces.failed[self._piece]
         if pieces.exam.any():
             exam = pieces.exam[self._piece, None].astype(np.int16)
             latest = by_skill.reduce(np.maximum, exam * (passed | failed), np.int16(0))
-            current = exam == latest[self._skill]
+            current = exam == latest[row]
             passed &= current
             failed &= current
         self.passes, self.failures = by_skill.count(passed), by_skill.count(failed)
 
         # Division rounds correctly, so equal fractions compare as equal.
-        shares = self.passes / np.maximum(self.passes + self.failures, 1).astype(np.float32)
-        share = shares[self._skill]
-        lowest = share == by_piece.reduce(np.minimum, share, shares.dtype.type(1))[self._piece]
+        shares = np.divide(
+            self.passes, np.maximum(self.passes + self.failures, 1), dtype=np.float32
+        )
+        share = shares[row]
+        lowest = share == by_piece.reduce(np.minimum, share, np.float32(1))[self._piece]
         singled_out = failed & lowest & (by_piece.count(lowest) == 1)[self._piece]
         self.singled_out = by_skill.count(singled_out)
         self._outcomes = passed, failed, singled_out
 
+    def by_skill(self, condition: NDArray[np.bool_]) -> list[Cohort]:
+        """For each skill of the graph, the students whose counts meet a condition."""
+        cohorts = [0] * self._skills
+        for skill, students in zip(self._asked.tolist(), pack(condition), strict=True):
+            cohorts[skill] = students
+        return cohorts
+
     @cached_property
     def tested(self) -> list[Cohort]:
         """For each skill, the students with a piece on it."""
-        return pack(self.passes + self.failures > 0)
+        return self.by_skill(self.passes + self.failures > 0)
 
     @cached_property
     def counted(self) -> list[list[Counted]]:
         """For each skill, the pieces that count for anyone, in the order of the questions."""
         order = np.argsort(self.pieces.question[self._piece], kind="stable")
         outcomes = (pack(outcome[order]) for outcome in self._outcomes)
-        counted: list[list[Counted]] = [[] for _ in self.passes]
+        counted: list[list[Counted]] = [[] for _ in range(self._skills)]
         for skill, piece, passed, failed, singled_out in zip(
             self._skill[order].tolist(), self._piece[order].tolist(), *outcomes, strict=True
         ):
