@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "knowzones.apps.responses",
     "knowzones.apps.inference",
     "knowzones.apps.dashboards",
+    "knowzones.apps.demo",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.forms",

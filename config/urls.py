@@ -4,6 +4,15 @@ from .health import healthz
 
 urlpatterns = [
     path("", include(f"knowzones.apps.{app}.urls"))
-    for app in ("courses", "jobs", "graphs", "exams", "responses", "inference", "dashboards")
+    for app in (
+        "courses",
+        "jobs",
+        "graphs",
+        "exams",
+        "responses",
+        "inference",
+        "dashboards",
+        "demo",
+    )
 ]
 urlpatterns += [path("healthz", healthz)]

@@ -1,0 +1,1 @@
+"""A simulated course, for looking round before uploading anything."""
