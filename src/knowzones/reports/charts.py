@@ -69,6 +69,7 @@ def _figure(kind: dict[str, Any], series: Sequence[Series], x: Axis, y: Axis) ->
     for trace in traces:
         if trace["type"] == "bar":
             del trace["line"], trace["marker"]["size"]
+            trace["marker"]["line"] = {"color": "rgba(0,0,0,0.25)", "width": 1}  # For pale bars.
     # Left to guess, Plotly would take the identifier 00123 for a number and 2024-01 for a date.
     categories = any(isinstance(value, str) for trace in traces for value in trace["x"])
     across = {"type": "category", "showgrid": False} if categories else {"type": "linear"}
