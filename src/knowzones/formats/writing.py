@@ -19,7 +19,7 @@ Target = str | PathLike[str] | IO[bytes]
 # off. Text that already has such apostrophes gets one more, so that it too comes back as it was.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
-ROWS_AT_ONCE = 100_000
+CELLS_AT_ONCE = 24_000  # Few enough to stay in the processor's cache.
 SHEET_ROWS = 1_048_576
 
 
@@ -33,9 +33,18 @@ def write_csv(table: pd.DataFrame, target: Target) -> None:
     # Without a byte-order mark Excel garbles accents; with one, some scripts misname a column.
     plain = header.isascii() and all("".join(fields).isascii() for _, fields in columns)
     target.write(f"{header}\n".encode("utf-8" if plain else "utf-8-sig"))
-    for start in range(0, len(table), ROWS_AT_ONCE):
-        block = [fields[codes[start : start + ROWS_AT_ONCE]].tolist() for codes, fields in columns]
-        target.write(("\n".join(map(",".join, zip(*block, strict=True))) + "\n").encode())
+    # Each field carries the separator after it, so a block of rows is one look-up and one join.
+    ends = [","] * (len(columns) - 1) + ["\n"]
+    pieces = [
+        np.array([(field + end).encode() for field in fields], dtype=object)
+        for (_, fields), end in zip(columns, ends, strict=False)
+    ]
+    rows = max(1, CELLS_AT_ONCE // len(ends))
+    for start in range(0, len(table), rows):
+        block = np.empty((min(rows, len(table) - start), len(ends)), dtype=object)
+        for at, (codes, _) in enumerate(columns):
+            block[:, at] = pieces[at][codes[start : start + rows]]
+        target.write(b"".join(block.ravel().tolist()))
     return None
 
 
