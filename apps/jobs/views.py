@@ -2,7 +2,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET, require_POST
-from django_htmx.http import trigger_client_event
+from django_htmx.http import reswap, trigger_client_event
 
 from ..courses.api import Request
 from . import api
@@ -27,4 +27,5 @@ def _bar(request: Request, job: api.Job) -> HttpResponse:
     response = render(request, "jobs/progress.html", {"job": job})
     if job.live:
         return response
+    reswap(response, "outerHTML")
     return trigger_client_event(response, "job-ended", {"id": job.pk, "state": job.state})

@@ -3,14 +3,16 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.system.server import serving
+from tests.system.server import eventually, serving
 
 pytestmark = pytest.mark.system
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("serve"), "--demo") as server:
+    # With so long a lease, the sweeper cannot make up for a message that was never sent.
+    folder = tmp_path_factory.mktemp("serve")
+    with serving(folder, "--demo", KNOWZONES_JOB_LEASE_SECONDS="3600") as server:
         yield server
 
 
@@ -19,6 +21,11 @@ def test_the_first_start_makes_a_private_folder_and_key(server):
     assert stat.S_IMODE(server.data_dir.stat().st_mode) == 0o700
     files = [path for path in server.data_dir.iterdir() if path.is_file()]
     assert {stat.S_IMODE(path.stat().st_mode) for path in files} == {0o600}
+
+
+def test_a_worker_infers_the_demos_zones(server):
+    eventually(lambda: not server.rows("SELECT id FROM jobs_job WHERE ended_at IS NULL"))
+    assert {"state": "done"} in server.rows("SELECT state FROM jobs_job WHERE queue = 'zones'")
 
 
 def test_a_busy_port_is_named(server):
