@@ -5,9 +5,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
-from redis import Redis, RedisError
-
 from knowzones.apps.jobs.api import Job
+from redis import Redis, RedisError
 
 
 @login_not_required

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError, connection
-from waitress import create_server
-
 from knowzones.apps.courses.api import first_account_link
 from knowzones.apps.jobs.api import Queue
+from waitress import create_server
+
 from knowzones.errors import InputError
 
 from .supervisor import supervising

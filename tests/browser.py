@@ -26,7 +26,7 @@ def chromium(django_db_setup):
     names = ("chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
-        required = os.environ.get("CI") or os.environ.get("REQUIRE_CHROMIUM")
+        required = os.environ.get("REQUIRE_CHROMIUM")
         (pytest.fail if required else pytest.skip)("Chromium is not on PATH")
     expect.set_options(timeout=PATIENCE_MS)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:

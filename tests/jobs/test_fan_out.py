@@ -1,7 +1,8 @@
 import pytest
-from knowzones import InputError
 from knowzones.apps.jobs import api as jobs
 from knowzones.apps.jobs.api import FanOut, State
+
+from knowzones import InputError
 
 pytestmark = pytest.mark.django_db
 

@@ -8,7 +8,6 @@ import venv
 from pathlib import Path
 
 import pytest
-
 from tests.system.server import CHECKOUT, serving
 
 pytestmark = pytest.mark.system

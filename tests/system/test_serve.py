@@ -2,7 +2,6 @@ import stat
 from urllib.parse import urlsplit
 
 import pytest
-
 from tests.system.server import eventually, serving
 
 pytestmark = pytest.mark.system
