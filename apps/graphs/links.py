@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from knowzones.engine.zones import vocabulary
 from knowzones.engine.zones.graph import find_cycle
-from knowzones.engine.zones.graph import find_cycle
 from knowzones.errors import InputError
 
 from ..courses.api import Course, changing
@@ -44,7 +43,7 @@ def add_links(course: Course, links: Iterable[vocabulary.Link]) -> list[Link]:
                 new[link] = Link(course=course, prerequisite=start, concept=end, level=level)
         if cycle := find_cycle((*stored, *new)):
             raise CycleError(cycle)
-        return Link.objects.bulk_create(new.values())
+        return Link.objects.bulk_create(list(new.values()))
 
 
 def remove_links(course: Course, links: Iterable[vocabulary.Link]) -> None:
