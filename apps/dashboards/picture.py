@@ -1,0 +1,85 @@
+"""A student's concept graph, coloured by zone."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from django.utils.safestring import SafeString
+
+from knowzones.engine.zones.vocabulary import LEVEL_NAMES, UNDERSTAND, Link, Zone
+
+from ..graphs.api import Chip, Edge, Node, draw
+from .profile import Profile, Standing
+
+# A larger graph can be neither read nor laid out quickly, so it is shown a part at a time.
+MOST_CONCEPTS = 80
+NEARBY_CONCEPTS = 30
+
+_SIGNS = {Zone.NONE: "·", Zone.MIXED: "±"}
+
+
+class Picture(NamedTuple):
+    svg: SafeString
+    centre: str  # The concept whose neighbourhood is drawn, if not the whole graph.
+
+
+def picture_of(profile: Profile) -> Picture | None:
+    """Nothing for a course without links, where there is no shape to show."""
+    links = profile.assessment.evidence.links
+    if not links:
+        return None
+    levels = {
+        concept: list(standings)
+        for concept, standings in groupby(profile.standings.values(), lambda s: s.skill.concept)
+    }
+    steps = profile.story.reason.chain if profile.story else ()
+    traced = {step.link for step in steps if step.link}
+    centre = ""
+    if len(levels) > MOST_CONCEPTS:
+        centre = profile.opened.skill.concept if profile.opened else links[0].concept
+        near = _near(centre, links)
+        levels = {concept: standings for concept, standings in levels.items() if concept in near}
+    edges = [
+        _edge(link, link in traced)
+        for link in links
+        if link.prerequisite in levels and link.concept in levels
+    ]
+    nodes = [_node(concept, standings) for concept, standings in levels.items()]
+    return Picture(draw(nodes, edges, title="Concepts, coloured by zone"), centre)
+
+
+def _near(centre: str, links: tuple[Link, ...]) -> set[str]:
+    """The concepts that are the fewest links from `centre`, in either direction."""
+    neighbours: dict[str, list[str]] = {}
+    for link in links:
+        neighbours.setdefault(link.concept, []).append(link.prerequisite)
+        neighbours.setdefault(link.prerequisite, []).append(link.concept)
+    found = [centre]
+    for concept in found:
+        found += [each for each in dict.fromkeys(neighbours.get(concept, ())) if each not in found]
+        if len(found) >= NEARBY_CONCEPTS:
+            break
+    return set(found[:NEARBY_CONCEPTS])
+
+
+def _node(concept: str, standings: list[Standing]) -> Node:
+    return Node(concept, concept, chips=[_chip(standing) for standing in standings])
+
+
+def _chip(standing: Standing) -> Chip:
+    return Chip(
+        f"L{standing.skill.level} {_SIGNS.get(standing.zone, standing.label.code)}",
+        css_class=standing.label.css + " uncertain" * standing.uncertain,
+        href=standing.address,
+        title=standing.words,
+        attributes={"aria-current": "true"} if standing.open else {},
+    )
+
+
+def _edge(link: Link, traced: bool) -> Edge:
+    return Edge(
+        link.prerequisite,
+        link.concept,
+        label="" if link.level == UNDERSTAND else str(link.level),
+        css_class="traced" * traced,
+        title=f"{link.concept} ({LEVEL_NAMES[link.level]}) needs {link.prerequisite}",
+    )

@@ -1,0 +1,43 @@
+"""An assessment, tied to the course's students and questions."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from knowzones.engine.zones.assessment import Assessment
+from knowzones.engine.zones.summary import Counts
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    assessment: Assessment
+    student_ids: tuple[int, ...]  # In the order of the assessment's rows.
+    question_ids: tuple[int, ...]
+
+    @cached_property
+    def rows(self) -> dict[int, int]:
+        """Each student's row, by their id."""
+        return {student_id: row for row, student_id in enumerate(self.student_ids)}
+
+    @cached_property
+    def counts(self) -> Counts:
+        return Counts.of(self.assessment.zones)
+
+    def without(self, student_id: int) -> "Result":
+        row, before = self.rows[student_id], self.assessment
+        tags = before.evidence.tags[before.evidence.tags["student"] != row]
+        tags["student"] -= tags["student"] > row
+        evidence = replace(
+            before.evidence,
+            students=before.evidence.students[:row] + before.evidence.students[row + 1 :],
+            points=np.delete(before.evidence.points, row, 0),
+            tags=tags,
+        )
+        after = replace(
+            before,
+            evidence=evidence,
+            zones=np.delete(before.zones, row, 0),
+            probabilities=np.delete(before.probabilities, row, 0),
+        )
+        return Result(after, tuple(i for i in self.rows if i != student_id), self.question_ids)
