@@ -7,7 +7,7 @@ from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 from numpy.typing import ArrayLike, NDArray
 
-from knowzones.engine.zones.summary import MEANINGS
+from knowzones.engine.zones.claims import MEANINGS
 from knowzones.engine.zones.vocabulary import Skill, Zone
 
 

@@ -11,7 +11,7 @@ from django.core.paginator import Paginator
 from django.utils.safestring import SafeString
 from numpy.typing import NDArray
 
-from knowzones.engine.zones.summary import uncertain
+from knowzones.engine.zones.claims import uncertain
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, Skill, Zone, name_key
 
 from ..inference.api import Result
@@ -80,17 +80,17 @@ class Grid:
         self, result: Result, roster: list[Person], chapters: Mapping[str, str], choices: Choices
     ) -> None:
         self.result, self.choices, self.lens = result, choices, choices.lens
-        self.counts, self.chapter_of = result.counts, chapters
+        self.overview, self.chapter_of = result.overview, chapters
         self.skills = result.assessment.graph.skills
-        self.assessed = int(self.counts.assessed.sum())
-        self.unassessed = len(self.counts.assessed) - self.assessed
-        self.in_view = self.counts.by_skill[:, self.lens.zones].any(axis=1)
+        self.assessed = int(self.result.assessed.sum())
+        self.unassessed = len(self.result.assessed) - self.assessed
+        self.in_view = self.overview.skill_counts[:, self.lens.zones].any(axis=1)
         self.student_page = Paginator(self._people(roster), STUDENTS_AT_ONCE).get_page(choices.page)
         self.skill_page = Paginator(self._positions(), SKILLS_AT_ONCE).get_page(choices.skill_page)
 
     def totals(self) -> list[Total]:
-        """Each zone's share of the whole class's skills, whatever the page or the search."""
-        totals = self.counts.by_skill.sum(axis=0)
+        """Each zone's share of the assessed students' skills, whatever the page or the search."""
+        totals = self.overview.student_counts[self.result.assessed].sum(axis=0)
         return [Total(LABELS[zone], share(totals[zone], totals.sum())) for zone in self.lens.zones]
 
     def empty(self) -> bool:
@@ -98,7 +98,7 @@ class Grid:
 
     @cached_property
     def columns(self) -> list[Column]:
-        known, not_known = self._sides(self.counts.by_skill)
+        known, not_known = self._sides(self.overview.skill_counts)
         return [
             Column(
                 self.skills[n],
@@ -126,23 +126,23 @@ class Grid:
         doubtful = uncertain(zones, probabilities)
         figures = percents(probabilities) * self.choices.probabilities
         shown = np.isin(zones, self.lens.zones)
-        known, not_known = self._sides(self.counts.by_student[rows])
+        known, not_known = self._sides(self.overview.student_counts[rows])
         for n, (person, row) in enumerate(zip(self.student_page, rows, strict=True)):
             cells = map(_cell, *(each[n].tolist() for each in (zones, shown, doubtful, figures)))
             yield Row(
                 person,
-                bool(self.counts.assessed[row]),
+                bool(self.result.assessed[row]),
                 known[n],
                 not_known[n],
-                bar(self.counts.by_student[row], self.lens.zones),
+                bar(self.overview.student_counts[row], self.lens.zones),
                 SafeString("".join(cells)),
             )
 
     def _people(self, roster: list[Person]) -> list[Person]:
         rows = self.result.rows
         people = [person for person in roster if person.id in rows]
-        if amounts := self._amounts(self.counts.by_student, self.choices.sort):
-            assessed = self.counts.assessed.tolist()
+        if amounts := self._amounts(self.overview.student_counts, self.choices.sort):
+            assessed = self.result.assessed.tolist()
             people.sort(key=lambda p: (not assessed[rows[p.id]], -amounts[rows[p.id]]))
         return people
 
@@ -155,7 +155,7 @@ class Grid:
             and sought
             in name_key(f"{self.skills[n]} {self.chapter_of.get(self.skills[n].concept, '')}")
         ]
-        if amounts := self._amounts(self.counts.by_skill, self.choices.skill_sort):
+        if amounts := self._amounts(self.overview.skill_counts, self.choices.skill_sort):
             positions.sort(key=lambda n: -amounts[n])
         return positions
 

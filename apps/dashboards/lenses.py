@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from knowzones.engine.zones.summary import GAPS, KNOWN, READING_ORDER
+from knowzones.engine.zones.claims import GAPS, KNOWN, READING_ORDER
 from knowzones.engine.zones.vocabulary import Zone
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from knowzones.engine.zones.claims import READING_ORDER, uncertain
 from knowzones.engine.zones.reasons import Piece, Reason, explain
-from knowzones.engine.zones.summary import READING_ORDER, uncertain
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, Skill, Zone
 
 from ..inference.api import Result

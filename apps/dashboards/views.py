@@ -26,7 +26,7 @@ from .profile import Profile
 def class_page(request: Request, course: Course) -> HttpResponse:
     def context(result: Result | None) -> dict[str, Any]:
         grid = None
-        if result and result.counts.assessed.any():
+        if result and result.assessed.any():
             choices = Choices.of(request.GET)
             grid = Grid(result, roster_of(course, choices.student), chapters_of(course), choices)
         return {"grid": grid, "lenses": LENSES.values(), "setup": setup_of(course)}
@@ -45,7 +45,7 @@ def student_page(request: Request, course: Course, student_id: int) -> HttpRespo
         place = [person.id for person in roster].index(student.pk)
         profile = None
         row = result.rows.get(student.pk) if result else None
-        if result and row is not None and result.counts.assessed[row]:
+        if result and row is not None and result.assessed[row]:
             profile = Profile(result, row, chapters_of(course), opened)
         return {
             "person": roster[place],

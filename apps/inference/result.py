@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knowzones.engine.zones.assessment import Assessment
-from knowzones.engine.zones.summary import Counts
+from knowzones.engine.zones.overview import Overview
+from knowzones.engine.zones.vocabulary import Zone
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +23,13 @@ class Result:
         return {student_id: row for row, student_id in enumerate(self.student_ids)}
 
     @cached_property
-    def counts(self) -> Counts:
-        return Counts.of(self.assessment.zones)
+    def overview(self) -> Overview:
+        return Overview.of(self.assessment)
+
+    @cached_property
+    def assessed(self) -> NDArray[np.bool_]:
+        """For each row, whether the student has any evidence."""
+        return np.asarray(self.assessment.zones != Zone.NONE.value).any(axis=1)
 
     def without(self, student_id: int) -> "Result":
         row, before = self.rows[student_id], self.assessment

@@ -1,6 +1,4 @@
-"""An assessment summed up for a reader: the three views, counts by zone, and doubtful cells."""
-
-from dataclasses import dataclass
+"""What each zone claims about a student, and where the probability disagrees."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,24 +19,6 @@ MEANINGS = {
     Zone.VNS: "Wrong answers single this skill out.",
     Zone.NONE: "Nothing answered bears on it.",
 }
-
-
-@dataclass(frozen=True, eq=False)
-class Counts:
-    """How many cells are in each zone. The last axis of each array is indexed by `Zone`."""
-
-    by_student: NDArray[np.int64]
-    by_skill: NDArray[np.int64]  # Over the assessed students alone: an absence lowers no share.
-    assessed: NDArray[np.bool_]  # The students who have any evidence.
-
-    @classmethod
-    def of(cls, zones: NDArray[np.uint8]) -> "Counts":
-        assessed = (zones != Zone.NONE.value).any(axis=1)
-        return cls(_count(zones, axis=1), _count(zones[assessed], axis=0), assessed)
-
-
-def _count(zones: NDArray[np.uint8], axis: int) -> NDArray[np.int64]:
-    return np.stack([np.count_nonzero(zones == zone, axis) for zone in range(len(Zone))], axis=1)
 
 
 def uncertain(zones: NDArray[np.uint8], probabilities: NDArray[np.float32]) -> NDArray[np.bool_]:
