@@ -1,9 +1,9 @@
 import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
+from tests.inference.small_course import LINKS, MARKS, SmallCourse
 
 from knowzones.engine.zones.vocabulary import Link
-from tests.inference.small_course import LINKS, MARKS, SmallCourse
 
 pytestmark = pytest.mark.browser
 

@@ -10,11 +10,11 @@ from django.urls import reverse
 from knowzones.apps.dashboards import grid, picture
 from knowzones.apps.dashboards.figures import share
 from knowzones.apps.inference.api import change_settings
+from tests.inference.small_course import SmallCourse
 
 from knowzones.engine.zones.assessment import Settings
 from knowzones.engine.zones.claims import uncertain
 from knowzones.engine.zones.vocabulary import Link, Zone
-from tests.inference.small_course import SmallCourse
 
 
 @pytest.fixture
