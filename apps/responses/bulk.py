@@ -58,9 +58,11 @@ def now() -> str | None:
 @contextmanager
 def snapshot() -> Iterator[None]:
     """Let several queries see the database at one moment, without holding up any writer."""
-    if connection.in_atomic_block:
+    connection.ensure_connection()
+    sqlite = connection.vendor == "sqlite"
+    if connection.in_atomic_block or (sqlite and connection.connection.in_transaction):
         yield
-    elif connection.vendor == "sqlite":
+    elif sqlite:
         # An atomic block would begin IMMEDIATE, which takes the one write lock.
         with connection.cursor() as cursor:
             cursor.execute("BEGIN DEFERRED")
