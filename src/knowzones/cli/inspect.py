@@ -1,0 +1,54 @@
+"""`knowzones inspect`: what an upload of a file would read."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from knowzones.formats import KINDS, Reading, ReadOptions, Source, read
+from knowzones.formats.fields import listed
+
+
+@click.command("inspect")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--kind", type=click.Choice(list(KINDS)), help="Refuse a file of any other kind.")
+@click.option("--sheet", default="", help="The sheet of a workbook to read.")
+@click.option("--encoding", default="", help="For text not in UTF-8, UTF-16 or Windows-1252.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def command(file: Path, kind: str | None, sheet: str, encoding: str, as_json: bool) -> None:
+    """Show what would be read from FILE. Nothing is stored."""
+    reading = read(Source.of(file), ReadOptions(kind=kind or "", sheet=sheet, encoding=encoding))
+    click.echo(json.dumps(_summary(reading), indent=2) if as_json else _in_words(reading))
+
+
+def _summary(reading: Reading) -> dict[str, Any]:
+    return {
+        "file": reading.file,
+        "format": reading.format,
+        "kind": reading.kind,
+        **reading.counts,
+        "notices": reading.notices,
+        "decisions": [asdict(decision) for decision in reading.open_decisions],
+        "columns": [{"header": column.header, "role": column.role} for column in reading.columns],
+    }
+
+
+def _in_words(reading: Reading) -> str:
+    headers: dict[str, list[str]] = {}
+    for column in reading.columns:
+        headers.setdefault(column.role, []).append(column.header or f"#{column.position + 1}")
+    sections = {
+        "Holds": [f"{thing}: {count:,}" for thing, count in reading.counts.items()],
+        "Columns": [f"{reading.roles[role]}: {listed(names)}" for role, names in headers.items()],
+        "Notices": list(reading.notices),
+        "To decide": [f"{d.prompt} {d.remedy}" for d in reading.open_decisions],
+    }
+    lines = [f"{reading.file}: {reading.title}"]
+    for heading, entries in sections.items():
+        if entries:
+            lines += ["", click.style(heading, bold=True)]
+            # A header may hold control codes, which a terminal would obey.
+            lines += ["  " + "".join(filter(str.isprintable, entry)) for entry in entries]
+    return "\n".join(lines)

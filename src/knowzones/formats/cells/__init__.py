@@ -1,0 +1,1 @@
+"""What the text of one cell means. A parser raises `ValueError` with words for the user."""
