@@ -47,11 +47,11 @@ class Preview:
     def digest(self) -> str:
         """Changes whenever what the user would be agreeing to does."""
         shown = [
-            (run.upload.pk, run.route.chosen, run.reading.sheet, run.reading.columns)
-            + (run.reading.sample, run.effects, run.warnings)
+            (run.upload.pk, run.route.chosen, run.reading.columns, run.reading.sample, run.effects)
             for run in self.runs
         ]
-        return hashlib.sha256(repr(shown).encode()).hexdigest()
+        warnings = [run.warnings for run in self.runs]
+        return hashlib.sha256(repr((shown, warnings)).encode()).hexdigest()
 
     def settle(self) -> None:
         """Raise the first error, or else the first question that has no reply."""
@@ -63,7 +63,8 @@ class Preview:
 
 def preview_batch(course: Course, batch: UUID) -> Preview:
     """What applying the batch's waiting files would do. Changes nothing."""
-    files = _read(course, batch)
+    if not (files := _read(course, batch)):
+        return Preview([])
     with transaction.atomic():
         with changing(course):
             preview = _run(course, files, rehearsal=True)
@@ -140,7 +141,7 @@ def _run(course: Course, files: list[tuple[Import, Reading]], *, rehearsal: bool
 
 
 def _give_maxima(run: Run) -> None:
-    """Read marks again with the maxima of their exam and its map, which the reader checks them by."""
+    """Read marks again, so that the reader checks them by the maxima of their exam and map."""
     if run.reading.kind != "marks":
         return
     known = maxima_for(run.route)
@@ -170,5 +171,4 @@ def check_parts(upload: Import) -> None:
 def _binding_decisions(run: Run) -> tuple[Decision, ...]:
     """A maximum may be left for a map to bring; until then its marks give no evidence."""
     later = run.upload.choices.get("maxima") == "later"
-    asked = (decision for decision in run.reading.decisions if decision.choices or not later)
-    return (*asked, *run.decisions)
+    return (*run.choices_asked, *(() if later else run.maxima_asked))

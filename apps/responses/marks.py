@@ -100,7 +100,7 @@ def write_marks(
 
 
 def withdraw_marks(source: Import, question_ids: Collection[int]) -> None:
-    """Put back what `source` replaced. A mark that someone has changed since is theirs, and stays."""
+    """Put back what `source` replaced. A mark that someone has changed since stays."""
     given = Answer.objects.filter(question__in=question_ids, source=source)
     old = ReplacedMark.objects.filter(answer=OuterRef("pk"), replaced_by=source)
     given.filter(pk__in=source.replaced.values("answer")).update(

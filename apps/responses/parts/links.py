@@ -5,7 +5,7 @@ from itertools import pairwise
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, UNDERSTAND, Link, name_key
 from knowzones.errors import InputError
 
-from ...graphs.api import CycleError, add_links, find_concepts, remove_links, tidy_name
+from ...graphs.api import CycleError, add_links, find_concepts, remove_links
 from ..models import Import
 from .run import Later, Record, Run, listed, refuse_if, tally
 
@@ -14,10 +14,6 @@ def apply(run: Run) -> Record | None:
     course, reading = run.course, run.reading
     if not reading.links:
         return None
-    for link, row in reading.links:
-        with run.at(row):
-            tidy_name(link.prerequisite, "concept")
-            tidy_name(link.concept, "concept")
     known = find_concepts(course, reading.concepts)
     try:
         added = add_links(course, (entry.link for entry in reading.links))

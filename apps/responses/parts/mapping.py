@@ -7,7 +7,7 @@ from knowzones.engine.zones.vocabulary import Skill
 from knowzones.errors import InputError
 
 from ...exams.api import Question, QuestionSkill, set_skills
-from ...graphs.api import find_concepts, tidy_name
+from ...graphs.api import find_concepts
 from ..evidence import concept_names
 from ..models import Import, Tag
 from .run import Later, Record, Run, counted, listed, refuse_if, tally
@@ -21,8 +21,6 @@ def apply(run: Run) -> Record | None:
         return None
     wanted: dict[Question, list[Skill]] = defaultdict(list)
     for entry in reading.map:
-        with run.at(entry.row):
-            tidy_name(entry.skill.concept, "concept")
         for question in run.questions[entry.question]:
             wanted[question].append(entry.skill)
     known = len(find_concepts(run.course, reading.concepts))

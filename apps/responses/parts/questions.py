@@ -7,7 +7,6 @@ from knowzones.formats import QuestionEntry
 
 from ...courses.api import Course
 from ...exams.api import Exam, Question, create_exam, find_questions, questions_named
-from ...graphs.api import tidy_name
 from ..destinations import Destination, destinations_for
 from .run import Record, Run, abandoned, listed, tally, unused
 
@@ -18,10 +17,8 @@ def apply(run: Run) -> Record | None:
         return None
     homes = [destinations_for(entry.name, entry.exam, run.route) for entry in reading.questions]
     for entry, home in zip(reading.questions, homes, strict=True):
-        with run.at(entry.row):
-            tidy_name(entry.name, "question")
-            if not home:
-                raise InputError(_unknown(entry))
+        if not home:
+            raise reading.error_at(entry.row, _unknown(entry))
     record: Record = {"exams": [], "new_exams": [], "questions": [], "new_questions": []}
     run.questions = [[] for _ in reading.questions]
     for destination in run.route.destinations:

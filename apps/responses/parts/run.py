@@ -40,6 +40,14 @@ class Run:
     sentences: list[str] = field(default_factory=list)  # The file's content, in words.
     decisions: list[Decision] = field(default_factory=list)
 
+    @property
+    def maxima_asked(self) -> list[Decision]:
+        return [decision for decision in self.reading.decisions if not decision.choices]
+
+    @property
+    def choices_asked(self) -> list[Decision]:
+        return [each for each in (*self.reading.decisions, *self.decisions) if each.choices]
+
     def ask(self, decision: Decision) -> str:
         """Put a choice to the user, and return their reply, or nothing while there is none."""
         reply = self.upload.choices.get(decision.key, "")

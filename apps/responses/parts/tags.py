@@ -8,15 +8,13 @@ from knowzones.engine.zones.vocabulary import Skill
 
 from ...courses.api import Course
 from ...exams.api import skills_of
-from ...graphs.api import find_concepts
+from ...graphs.api import discard_unused, find_concepts
 from ..judgements import append_judgements, set_current, standing_judgements
 from ..marks import Cell, discard_empty_answers
 from ..models import Answer, Import, Judgement
 from .run import Later, Record, Run, counted, refuse_if, tally
 
 Judged = dict[tuple[Cell, str], dict[tuple[int, int], bool]]
-
-LONGEST_NAME = 255
 
 
 def apply(run: Run) -> Record | None:
@@ -51,7 +49,8 @@ def apply(run: Run) -> Record | None:
     if not run.rehearsal:
         set_current(replaced, False)
         append_judgements(judged, author=run.upload.author, source=run.upload)
-    return {"questions": question_ids, "replaced": replaced}
+    concepts = sorted({concept for verdicts in judged.values() for concept, _ in verdicts})
+    return {"questions": question_ids, "concepts": concepts, "replaced": replaced}
 
 
 def undo(upload: Import, record: Record, later: Later) -> None:
@@ -68,6 +67,7 @@ def undo(upload: Import, record: Record, later: Later) -> None:
 
 def tidy(course: Course, undone: list[Record], applied: list[Record]) -> None:
     discard_empty_answers({pk for record in undone for pk in record["questions"]})
+    discard_unused(course, {pk for record in undone for pk in record["concepts"]})
 
 
 def _judged(run: Run) -> Judged:
@@ -86,8 +86,6 @@ def _judged(run: Run) -> Judged:
             remedy = f"It tests {skills}" if skills else "Upload its map first, or with this file"
             cause = f"question {question.name} does not test {tag.skill}. {remedy}"
             raise reading.error_at(tag.row, cause)
-        if len(tag.grader) > LONGEST_NAME:
-            raise reading.error_at(tag.row, f"the grader's name is over {LONGEST_NAME} characters")
         cell = (run.student_ids[tag.student], question.pk)
         judged[cell, tag.grader][concept.pk, level] = tag.shown
     return dict(judged)
