@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
-from django.db.models.deletion import get_candidate_relations_to_delete
+from django.db.models import ForeignObjectRel, QuerySet
 
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, name_key
 from knowzones.errors import InputError
@@ -76,8 +75,9 @@ def discard_unused(course: Course, concept_ids: Iterable[int]) -> None:
         concepts_of(course).filter(pk__in=concept_ids, description="").values_list("pk", flat=True)
     )
     # Asking Django what refers to a concept covers the apps above this one too.
-    for relation in get_candidate_relations_to_delete(Concept._meta):
-        field = relation.remote_field  # type: ignore[attr-defined]
-        uses = field.model._base_manager.filter(**{f"{field.name}__in": unused})
-        unused -= set(uses.order_by().values_list(field.name, flat=True).distinct())
+    for relation in Concept._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ForeignObjectRel):
+            field = relation.field
+            uses = field.model._base_manager.filter(**{f"{field.name}__in": unused})
+            unused -= set(uses.order_by().values_list(field.name, flat=True).distinct())
     Concept.objects.filter(pk__in=unused).delete()

@@ -3,16 +3,15 @@ from django import forms
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, UNDERSTAND, Link, name_key
 
 
-def _concept_field() -> forms.CharField:
-    return forms.CharField(
-        max_length=255, widget=forms.TextInput(attrs={"list": "concepts", "autocomplete": "off"})
-    )
+def _concept_field(hint: str) -> forms.CharField:
+    attributes = {"list": "concepts", "autocomplete": "off", "placeholder": hint}
+    return forms.CharField(max_length=255, widget=forms.TextInput(attributes))
 
 
 class LinkForm(forms.Form):
     level = forms.TypedChoiceField(coerce=int, choices=LEVEL_NAMES, initial=UNDERSTAND)
-    concept = _concept_field()
-    prerequisite = _concept_field()
+    concept = _concept_field("a concept")
+    prerequisite = _concept_field("its prerequisite")
 
     def clean_prerequisite(self) -> str:
         prerequisite = self.cleaned_data["prerequisite"]

@@ -30,7 +30,7 @@ def lay_out(sizes: tuple[Point, ...], arrows: tuple[tuple[int, int], ...]) -> La
     """Rank boxes of these sizes from left to right, along arrows between their positions."""
     with _graphviz:
         graph = pygraphviz.AGraph(directed=True, strict=False)
-        graph.graph_attr.update(rankdir="LR", nodesep=0.2, ranksep=0.55, pack=14)
+        graph.graph_attr.update(rankdir="LR", nodesep=0.2, ranksep=0.8, pack=14, mclimit=4)
         if len(arrows) > CROWDED:
             graph.graph_attr.update(splines="line", nslimit=1, nslimit1=1, mclimit=0.1)
         graph.node_attr.update(shape="box", fixedsize="true", label="")

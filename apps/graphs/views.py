@@ -52,10 +52,8 @@ def _sentence(link: Link) -> str:
 
 def _page(request: Request, course: Course, form: LinkForm) -> HttpResponse:
     rows = course.links.order_by("concept__key", "level", "prerequisite__key")
-    links = {
-        pk: Link(*link)
-        for pk, *link in rows.values_list("pk", "prerequisite__name", "concept__name", "level")
-    }
+    fields = rows.values_list("pk", "prerequisite__name", "concept__name", "level")
+    links = {pk: Link(prerequisite, concept, level) for pk, prerequisite, concept, level in fields}
     chapters = api.chapters_of(course)
     colours = {
         chapter: f"chapter-{position % CHAPTER_COLOURS}"
