@@ -89,8 +89,8 @@ class _Joining:
             in_map = self.map.questions[position]
             name = entry.exam or in_map.exam
             exam = self.exams.setdefault(name_key(name) or unnamed, _Exam(name or stem))
-            if date := entry.date or in_map.date:
-                exam.dates.add(date)
+            if entry.date:
+                exam.dates.add(entry.date)
             asked = self._asked(position, exam, entry.maximum or in_map.maximum or 1.0)
             for stated in (in_map.maximum, asked.maximum):
                 if stated and entry.maximum and stated != entry.maximum:
@@ -114,7 +114,6 @@ class _Joining:
             exam = latest
             if entry.exam:
                 exam = self.exams.setdefault(name_key(entry.exam), _Exam(entry.exam))
-                exam.dates |= {entry.date} if entry.date else set()
             self._asked(position, exam, entry.maximum or 1.0)
         self._notice(self.map, "no marks were given for", self._names(unanswered))
         repeated = [position for position, asked in self.asked.items() if len(asked) > 1]
@@ -151,9 +150,8 @@ class _Joining:
     def evidence(self) -> Evidence:
         exams = self._exams_in_order()
         if len(exams) > 1:
-            basis = "by their dates" if all(exam.dates for exam in exams) else "as they were given"
             order = ", then ".join(exam.name for exam in exams)
-            self.notices.append(f"The exams are ordered {basis}, oldest first: {order}.")
+            self.notices.append(f"The exams are taken in this order, oldest first: {order}.")
         columns = [
             asked for at in sorted(self.asked) if self.skills[at] for asked in self.asked[at]
         ]
@@ -209,12 +207,14 @@ class _Joining:
         return [] if exam else namesakes
 
     def _maxima(self, exam: str) -> dict[str, float]:
-        """The maximum of each question name on which the map is unambiguous."""
+        """By question name where the map is unambiguous, and as "Q1 of Quiz" for each exam's."""
         maxima = {}
         for entry in self.map.questions:
             stated = {self.map.questions[at].maximum for at in self._candidates(entry.name, exam)}
             if len(stated) == 1 and (maximum := stated.pop()):
                 maxima[entry.name] = maximum
+            if entry.exam and entry.maximum:
+                maxima[f"{entry.name} of {entry.exam}"] = entry.maximum
         return maxima
 
     def _mapped(self, reading: Reading, entry: QuestionEntry, exam: str) -> int:

@@ -27,7 +27,7 @@ def parse_date(text: str, first: str) -> datetime.date | None:
     day_first = first == "day" and bool(NUMERIC.search(text))
     try:
         (date,) = {
-            parser.parse(text, default, dayfirst=day_first, ignoretz=True).date()
+            parser.parse(text, default=default, dayfirst=day_first, ignoretz=True).date()
             for default in DEFAULTS
         }
     except (ValueError, ArithmeticError) as error:

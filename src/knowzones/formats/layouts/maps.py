@@ -15,7 +15,7 @@ from knowzones.formats.layouts.skills import read_skills
 from knowzones.formats.reading import MapEntry, Reading
 from knowzones.formats.table import quoted
 
-DETAILS = ("level", "max", "pass", "format", "purpose")
+DETAILS = ("level", "max", "pass", "format", "purpose", "exam")
 
 
 def read_long(fields: Fields) -> Reading:

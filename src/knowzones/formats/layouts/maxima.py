@@ -77,7 +77,8 @@ def settle_maxima(
     graded = set(np.unique(marks.question[(marks.points != 0) & (marks.points != 1)]).tolist())
     settled, assumed = [], []
     for at, question in enumerate(questions):
-        maximum = question.maximum or known.get(name_key(question.name))
+        keys = name_key(f"{question.name} of {question.exam}"), name_key(question.name)
+        maximum = question.maximum or known.get(keys[0]) or known.get(keys[1])
         if not maximum and not graded:
             maximum = 1.0
         elif not maximum:
