@@ -74,7 +74,12 @@ def _described(reading: Reading, match: Match, options: ReadOptions) -> Reading:
         notices.append(f"Read the sheet {quoted(sheet.name)}, one of {len(reading.sheets)}.")
     if header_row > min(sheet.head):
         notices.append(f"The header is in row {header_row}. What stands above it is left out.")
-    if ignored := [quoted(c.header) for c in columns if c.role == IGNORE and c.header]:
+    ignored = [
+        quoted(header) if header else f"{at + 1} (no header)"
+        for at, header, role in columns
+        if role == IGNORE and (header or any(row.cells[at] for row in reading.sample))
+    ]
+    if ignored:
         notices.append(f"Ignored the column{'s' * (len(ignored) > 1)} {listed(ignored)}.")
     return replace(
         reading, kind=layout.kind, format=layout.name, title=layout.title, notices=tuple(notices)

@@ -164,7 +164,7 @@ class Worksheet(Sheet):
     @cached_property
     def _grid(self) -> list[list[Any]]:
         with _opening_workbook(self.file):
-            sheet = self.book.get_sheet_by_name(self.name)
+            sheet = self.book.get_sheet_by_name(self.name, load_merged_cells=False)
             last_row, last_column = sheet.end or (0, 0)
             self.limits.check("rows", last_row, self.file)
             self.limits.check("cells", last_row * (last_column + 1), self.file)

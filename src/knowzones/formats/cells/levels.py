@@ -1,9 +1,10 @@
 """Bloom levels, by number or by name, in the revised taxonomy or the original one."""
 
 import re
+from contextlib import suppress
 
 from knowzones.engine.zones.vocabulary import UNDERSTAND
-from knowzones.formats.cells.numbers import is_blank
+from knowzones.formats.cells.numbers import is_blank, parse_number
 
 # The revision swapped the top two levels, so the old names go by meaning and not by rank.
 NAMES = {
@@ -21,7 +22,9 @@ def parse_level(text: str) -> int:
     """3, L3, Level 3, Apply, Application or "3 - Apply". A blank is Understand."""
     if is_blank(text):
         return UNDERSTAND
-    bare = re.sub(r"^(level|l)\s*(?=\d)|[.,]0+$", "", text.casefold())
+    with suppress(ValueError):
+        text = f"{parse_number(text):g}"
+    bare = re.sub(r"^(level|l)\s*(?=\d)", "", text.casefold())
     levels = {LEVELS.get(word, 0) for word in re.split(r"(?<=\w)[\s:.()–-]+", bare) if word}
     if len(levels) != 1 or 0 in levels:
         raise ValueError("is not a Bloom level. Write 1 to 6, or a name such as Apply")

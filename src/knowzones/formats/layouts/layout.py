@@ -51,7 +51,7 @@ HEADERS = {
     "purpose": "purpose",
     "shown": "shown",
     "grader": "grader|marker",
-    IGNORE: r"|unnamed\d+|(grand|sub)?total(s|score|points|marks?|\d+)?|comments?|notes?",
+    IGNORE: r"|unnamed\d+|(grand|sub)?total(s|score|points|marks?|\d+)?|comments?|notes?|remarks?",
 }
 
 

@@ -4,21 +4,20 @@ from itertools import pairwise
 
 from knowzones.engine.zones.graph import find_cycle
 from knowzones.engine.zones.vocabulary import UNDERSTAND, Link, name_key
+from knowzones.formats.cells.levels import parse_level
 from knowzones.formats.fields import Fields, listed
 from knowzones.formats.layouts.layout import Layout
-from knowzones.formats.layouts.skills import read_skills
 from knowzones.formats.reading import LinkEntry, Reading
 
 
 def read_links(fields: Fields) -> Reading:
     spellings: dict[str, str] = {}
-    prerequisites = [
-        spellings.setdefault(name_key(name), name) for name in fields.names("prerequisite")
-    ]
-    skills = read_skills(fields, spellings)
     rows: dict[Link, int] = {}
-    for prerequisite, skill, row in zip(prerequisites, skills, fields.table.rows, strict=True):
-        rows.setdefault(Link(prerequisite, *skill), int(row))
+    pairs = zip(fields.names("prerequisite"), fields.names("concept"), strict=True)
+    levels = fields.parse("level", parse_level)
+    for pair, level, row in zip(pairs, levels, fields.table.rows.tolist(), strict=True):
+        prerequisite, concept = (spellings.setdefault(name_key(name), name) for name in pair)
+        rows.setdefault(Link(prerequisite, concept, level), row)
     reading = Reading(fields.table.file, links=tuple(LinkEntry(*pair) for pair in rows.items()))
     if cycle := find_cycle(tuple(rows)):
         loop = [*dict.fromkeys(cycle), cycle[0]]

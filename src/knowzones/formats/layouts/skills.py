@@ -5,9 +5,9 @@ from knowzones.formats.cells.levels import parse_level
 from knowzones.formats.fields import Fields
 
 
-def read_skills(fields: Fields, spellings: dict[str, str] | None = None) -> list[Skill]:
-    """Each row's skill. A concept keeps its first spelling, which `spellings` remembers."""
-    spellings = {} if spellings is None else spellings
+def read_skills(fields: Fields) -> list[Skill]:
+    """Each row's skill. A concept keeps its first spelling."""
+    spellings: dict[str, str] = {}
     levels = fields.parse("level", parse_level)
     return [
         Skill(spellings.setdefault(name_key(concept), concept), level)
