@@ -40,6 +40,8 @@ def test_an_exam_is_mapped_by_keyboard_alone(page, questions):
     expect(page.get_by_text("3 of 3 questions mapped")).to_be_visible()
     press(page, "Enter")
     expect(page.get_by_role("link", name="See the class dashboard")).to_be_focused()
+    press(page, "Enter")
+    expect(page.get_by_role("table")).to_contain_text("Heapsort")
 
 
 def test_settings_are_saved_and_a_maximum_below_a_mark_is_refused(page, questions):
@@ -81,3 +83,21 @@ def test_leaving_by_a_link_saves_the_text_and_keeps_a_colleagues_edit(page, ques
     page.get_by_role("link", name="Exams", exact=True).click()
     expect(page.get_by_text("2 unmapped")).to_be_visible()
     assert api.skills_of(questions)[questions[0].pk] == (Skill("Theirs"), Skill("Mine"))
+
+
+def test_edits_wait_while_signed_out(page, questions):
+    cookies = page.context.cookies()
+    page.context.clear_cookies(name="sessionid")
+    page.keyboard.type("Arrays\n")
+    expect(page.locator("#saving")).to_contain_text("signed out")
+    page.context.add_cookies(cookies)
+    assert saved(page, questions)[0] == {Skill("Arrays")}
+
+
+def test_a_grader_reads_the_map_but_cannot_edit_it(page_of, grader, course, exam, questions):
+    api.edit_skills(questions[0], add=[Skill("Arrays", 3)])
+    page = page_of(grader)
+    page.goto(reverse("exams:exam", args=[course.pk, exam.pk]))
+    expect(page.get_by_label("Level of Arrays")).to_have_value("3")
+    expect(page.get_by_label("Level of Arrays")).to_be_disabled()
+    expect(page.get_by_label("Concepts of Q1")).to_be_hidden()

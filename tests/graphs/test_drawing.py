@@ -61,3 +61,10 @@ def test_threads_get_the_layouts_that_one_thread_gets():
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(chain, range(1, 25))) == list(map(chain, range(1, 25)))
+
+
+def test_unlinked_boxes_fill_rows_in_their_order_below_the_linked():
+    corners = lay_out(((200, 30),) * 6, ((1, 4),)).corners
+    a, b, c, d = (corners[box] for box in (0, 2, 3, 5))
+    assert corners[1][1] + 30 < a[1] == b[1] == c[1] < d[1]
+    assert d[0] == a[0] < b[0] < c[0]
