@@ -1,6 +1,7 @@
 """One attempt at a job, from claim to end. Every kind of worker comes through `run`."""
 
 import logging
+import sqlite3
 from contextlib import nullcontext
 from typing import Any
 
@@ -41,12 +42,18 @@ def run(job_id: int, *, heartbeat: bool = True) -> None:
         end(claimed, State.CANCELLED)
     except InputError as error:
         end(claimed, State.FAILED, error=str(error))
-    except (InterfaceError, OperationalError):
-        raise  # The database is busy or away, through no fault of the job: the sweeper retries it.
-    except Exception:
+    except Exception as error:
+        if _database_unavailable(error):
+            raise  # No fault of the job's, so it is left for the sweeper to retry.
         log.exception("Job %s (%s) crashed", job.pk, job.kind)
         end(claimed, State.FAILED, error=CRASHED)
     resume_if_ready(Job.objects.filter(pk__in=[job.pk, job.parent_id]))
+
+
+def _database_unavailable(error: Exception) -> bool:
+    if isinstance(error.__cause__, sqlite3.Error):  # SQLite calls even faulty SQL "operational".
+        return getattr(error.__cause__, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+    return isinstance(error, InterfaceError | OperationalError)
 
 
 def _claim(job_id: int) -> Job | None:

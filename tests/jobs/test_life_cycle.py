@@ -1,4 +1,5 @@
 import pytest
+from django.db import OperationalError, connection
 from knowzones.apps.courses.api import Course
 from knowzones.apps.jobs import api as jobs
 from knowzones.apps.jobs import sweeping
@@ -45,6 +46,23 @@ def test_a_crash_is_logged_and_not_shown(kind, caplog):
     job = run(jobs.submit(kind(lambda job, progress: 1 / 0)))
     assert (job.state, job.error) == (State.FAILED, CRASHED)
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_faulty_sql_is_a_crash(kind):
+    job = jobs.submit(kind(store=lambda *_: connection.cursor().execute("SELECT missing")))
+    assert run(job).error == CRASHED
+
+
+def test_a_job_that_lost_the_database_is_tried_again(kind, sweep_later):
+    def work(job, progress):
+        if job.attempt == 1:
+            raise OperationalError("the server closed the connection")
+
+    job = jobs.submit(kind(work))
+    with pytest.raises(OperationalError):
+        run(job)
+    sweep_later()
+    assert run(job).state == State.DONE
 
 
 def test_a_cancelled_job_never_starts(kind):

@@ -14,8 +14,8 @@ import time
 import uuid
 from contextlib import closing, contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import ProxyHandler, build_opener
+from urllib.parse import urlencode, urlsplit
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import psycopg2
 from redis import Redis
@@ -38,6 +38,7 @@ class Server:
         self.folder, self.program, self.environment = folder, program, environment
         self.data_dir = folder / "data"
         self.process = None
+        self._visitor = build_opener(ProxyHandler({}), HTTPCookieProcessor())
 
     def start(self, *options):
         with (self.folder / "serve.log").open("w") as log:
@@ -66,10 +67,18 @@ class Server:
         found = re.search(r"one-time link: (\S+)", self.output)
         return found and found[1]
 
-    def get(self, path):
-        """The body of a page, for someone not signed in. An error status raises."""
-        with build_opener(ProxyHandler({})).open(self.url + path, timeout=60) as response:
+    def get(self, path, form=None):
+        """The body of a page, for one visitor who keeps cookies. An error status raises."""
+        data = form and urlencode(form).encode()
+        with self._visitor.open(self.url + path, data, timeout=60) as response:
             return response.read().decode()
+
+    def sign_up(self, email="ada@example.edu", password="correct horse battery"):
+        """Create the first account from the printed link, and return the page that follows."""
+        path = urlsplit(self.first_account_link).path
+        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', self.get(path))[1]
+        account = {"name": "Ada", "email": email, "password1": password, "password2": password}
+        return self.get(path, {"csrfmiddlewaretoken": token, **account})
 
     def knowzones(self, *arguments):
         """Run another command on the same install and data."""

@@ -42,13 +42,11 @@ def test_a_data_folder_that_cannot_be_made_is_named(server):
 
 
 def test_the_first_account_teaches_the_demo_and_a_restart_changes_nothing(server):
-    assert "password" in server.get(urlsplit(server.first_account_link).path)
-    server.evaluate("User.objects.create_user('ada@example.edu', 'Ada').pk")
-    key = (server.data_dir / "secret-key").read_text()
+    assert "simulated" in server.sign_up().lower()
     server.stop()
     assert server.process.returncode == 0
     server.start("--demo")
     assert server.first_account_link is None
-    assert (server.data_dir / "secret-key").read_text() == key
+    assert "Sign out" in server.get("/")
     courses = server.evaluate("list(Course.objects.values_list('simulated', 'memberships__role'))")
     assert courses == [[True, "instructor"]]
