@@ -100,6 +100,12 @@ def test_an_ambiguous_number_is_a_decision():
     assert reading(text + "b;2.5\n", maxima={"Q1": 5}).settled().points()[0, 0] == 1.234
 
 
+def test_thousands_are_settled_before_marks_are_held_to_their_maximum():
+    text = "student;question;score;max\na;Q1;{};1.500\n"
+    assert reading(text.format("1.200,5")).settled().questions[0].maximum == 1500
+    assert [d.key for d in reading(text.format("900")).open_decisions] == ["decimal-mark"]
+
+
 def test_an_ambiguous_date_is_a_decision():
     with pytest.raises(InputError, match=r"row 2, column date.*day or with the month"):
         reading(LONG.format("01/02/2024", "")).settled()

@@ -16,6 +16,7 @@ from knowzones.formats.source import ReadOptions
 from knowzones.formats.table import Cells, Table, quoted
 
 LONGEST_NAME = 200
+DECIMAL_MARK = "decimal-mark"
 
 
 @dataclass
@@ -45,6 +46,9 @@ class Fields:
             answer = decision.answer
         self.decisions.setdefault(decision.key, replace(decision, answer=answer))
         return answer
+
+    def is_open(self, key: str) -> bool:
+        return key in self.decisions and not self.decisions[key].answer
 
     def leave_out(self, drop: NDArray[np.bool_], reason: str) -> None:
         if drop.any():
@@ -110,14 +114,15 @@ class Fields:
             return ""
         shown = set(map(decimal_mark, texts)) - {""}
         used = {text[-4] for text in doubtful}
-        if used == shown and len(used) == 1:
-            return used.pop()
+        grouped = any("." in text and "," in text for text in texts)
+        if len(shown) == 1 and (used == shown or grouped):
+            return shown.pop()
         if used == {"."} and self.table.decimal_point and not shown:
             return "."
         text, position = doubtful[0], texts[doubtful[0]]
         return self.ask(
             Decision(
-                "decimal-mark",
+                DECIMAL_MARK,
                 f"Which is the decimal mark in numbers like {quoted(text)}?",
                 {".": "The point, as in 2.5", ",": "The comma, as in 2,5"},
                 place=self.table.place(_first(columns[position], text), position),

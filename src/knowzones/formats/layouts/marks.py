@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from knowzones.formats.fields import Fields
+from knowzones.formats.fields import DECIMAL_MARK, Fields
 from knowzones.formats.layouts.layout import Layout, header_key, role_of
 from knowzones.formats.layouts.maxima import settle_maxima, take_row_of_maxima
 from knowzones.formats.layouts.questions import header_names, read_questions
@@ -84,6 +84,8 @@ def checked(
         raise table.header_error("there are no marks under the header")
     questions = settle_maxima(fields, questions, marks)
     maxima = np.array([question.maximum or np.inf for question in questions])[marks.question]
+    if fields.is_open(DECIMAL_MARK):
+        maxima[:] = np.inf  # Until then, 1.500 may be either side of a mark.
     for at in np.flatnonzero((marks.points < 0) | (marks.points > maxima))[:1]:
         points, question = marks.points[at], marks.question[at]
         cause = f"{points:.15g} is above the maximum of {maxima[at]:.15g}"

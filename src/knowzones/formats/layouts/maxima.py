@@ -37,7 +37,7 @@ def take_row_of_maxima(fields: Fields) -> NDArray[np.float64]:
     # Max and Min are also people. They are statistics when they stand with others at the foot.
     foot = np.arange(len(table)) > np.flatnonzero(students).max(initial=0)
     statistics = foot & (maxes | mins) & (foot.sum() > 1)
-    for index in np.flatnonzero(maxes & ~statistics):
+    for index in np.flatnonzero(maxes & ~statistics).tolist():
         label = next(text for text in table.cells_of(index) if MAX.fullmatch(text.casefold()))
         may_be_name = label == "Max" and not re.search(r"[\d@]", "".join(_identities(fields)))
         if may_be_name and 0 < index < len(table) - 1:
@@ -56,7 +56,7 @@ def take_row_of_maxima(fields: Fields) -> NDArray[np.float64]:
 
     maxima = np.full(len(fields.positions("points")), np.nan)
     if stated.any():
-        index, *others = np.flatnonzero(stated)
+        index, *others = np.flatnonzero(stated).tolist()
         if others:
             raise table.error(f"row {table.rows[index]} has already given the maxima", others[0])
         maxima = replace(fields, table=table.without(~stated)).numbers("points")[0]

@@ -47,7 +47,7 @@ def read_questions(fields: Fields) -> tuple[tuple[QuestionEntry, ...], Positions
             pass_share=shares[at],
             format=formats[at] or "",
             purpose=purposes[at] or "",
-            exam=exams[index],
+            exam=" ".join(exams[index].split()),
             date=earliest.get(at),
         )
         for at, index in enumerate(firsts)
