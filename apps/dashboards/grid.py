@@ -99,13 +99,15 @@ class Grid:
     @cached_property
     def columns(self) -> list[Column]:
         known, not_known = self._sides(self.overview.skill_counts)
+        # Where nobody is on either side, "0% known" would read as a finding.
+        whole = [self.assessed * any(sides) for sides in zip(known, not_known, strict=True)]
         return [
             Column(
                 self.skills[n],
                 LEVEL_NAMES[self.skills[n].level],
                 address_of(self.skills[n]),
-                share(known[n], self.assessed),
-                share(not_known[n], self.assessed),
+                share(known[n], whole[n]),
+                share(not_known[n], whole[n]),
             )
             for n in self.skill_page
         ]
@@ -167,7 +169,7 @@ class Grid:
         return dict(zip(("known", "gaps"), self._sides(counts), strict=True)).get(sort)
 
 
-# A template takes a tenth of a second over a page's 4,000 cells, and few of them differ.
+# A page has up to 4,000 cells and few of them differ, so each kind is written once.
 @cache
 def _cell(zone: int, shown: bool, doubtful: bool, percent: int) -> str:
     label = LABELS[Zone(zone)]

@@ -33,13 +33,14 @@ def picture_of(profile: Profile) -> Picture | None:
     }
     steps = profile.story.reason.chain if profile.story else ()
     traced = {step.link for step in steps if step.link}
+    opened = profile.opened.skill.concept if profile.opened else ""
     centre = ""
     if len(levels) > MOST_CONCEPTS:
-        centre = profile.opened.skill.concept if profile.opened else links[0].concept
+        centre = opened or links[0].concept
         near = _near(centre, links)
         levels = {concept: standings for concept, standings in levels.items() if concept in near}
     edges = [
-        _edge(link, link in traced)
+        _edge(link, "traced" if link in traced else "near" if opened in link[:2] else "")
         for link in links
         if link.prerequisite in levels and link.concept in levels
     ]
@@ -62,7 +63,14 @@ def _near(centre: str, links: tuple[Link, ...]) -> set[str]:
 
 
 def _node(concept: str, standings: list[Standing]) -> Node:
-    return Node(concept, concept, chips=[_chip(standing) for standing in standings])
+    return Node(
+        concept,
+        concept,
+        chips=[_chip(standing) for standing in standings],
+        # A larger target for the mouse. The keyboard and screen readers use the chips.
+        href=standings[0].address,
+        attributes={"tabindex": "-1", "aria-hidden": "true"},
+    )
 
 
 def _chip(standing: Standing) -> Chip:
@@ -75,11 +83,11 @@ def _chip(standing: Standing) -> Chip:
     )
 
 
-def _edge(link: Link, traced: bool) -> Edge:
+def _edge(link: Link, css_class: str) -> Edge:
     return Edge(
         link.prerequisite,
         link.concept,
         label="" if link.level == UNDERSTAND else str(link.level),
-        css_class="traced" * traced,
+        css_class=css_class,
         title=f"{link.concept} ({LEVEL_NAMES[link.level]}) needs {link.prerequisite}",
     )

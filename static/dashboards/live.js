@@ -39,7 +39,7 @@
   const locate = (element) => {
     if (element.id) return `#${element.id}`;
     const href = element.getAttribute("href");
-    return href && `#${element.closest("[id]").id} [href="${CSS.escape(href)}"]`;
+    return href && `#${element.closest("[id]").id} [href="${CSS.escape(href)}"]:not([tabindex])`;
   };
   const news = () => [byId("freshness")?.textContent, byId("story")?.dataset.announce];
   const pageNumber = () => new URLSearchParams(location.search).get("page");
@@ -87,5 +87,5 @@
         : 0;
     byId("map").scrollBy(away("left", "right"), away("top", "bottom"));
   };
-  reveal();
+  current()?.scrollIntoView({ block: "nearest", inline: "center" });
 })();

@@ -58,6 +58,7 @@ def test_an_absence_is_no_evidence_and_lowers_no_share(small, get):
     assert cells(page)["Cy"] == []
     assert "3 students, and 1 with no evidence" in page.text
     assert shares(page)["Swapping"] == ("33%", "67%")
+    assert shares(page)["Heap sort"] == ("–", "–")
     assert list(cells(get(sort="gaps"))) == ["Ben", "Di", "Ada", "Cy"]
     own = get(small.students["Cy"]).text
     assert "<h2>No evidence</h2>" in own
@@ -180,7 +181,7 @@ def test_a_course_with_no_links_and_half_a_map(course, get, run_jobs):
     small = SmallCourse(course, links=(), tested={"Q1": "Swapping"})
     run_jobs()
     assert cells(get())["Ada"] == ["Verified"]
-    assert "1 question are not counted" in get().text
+    assert "Marks on 1 question do not count" in get().text
     assert "this course has none yet" in get(view="dks").text
     assert "Passed" in get(small.students["Ada"], concept="Swapping", level=2).text
 

@@ -160,3 +160,8 @@ def test_bad_settings_are_refused(course, client_of, instructor, prior, error):
     page = client_of(instructor).post(reverse("inference:method", args=[course.pk]), form)
     assert "Not saved" in page.text
     assert inference.settings_of(course) == Settings()
+
+
+def test_a_run_outside_any_transaction(transactional_db, small, course, run_jobs):
+    run_jobs()
+    assert inference.status_of(course).state == "current"
