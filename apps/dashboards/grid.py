@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from django.core.paginator import Paginator
+from django.utils.html import escape
 from django.utils.safestring import SafeString
 from numpy.typing import NDArray
 
@@ -60,6 +61,7 @@ class Total(NamedTuple):
 
 class Column(NamedTuple):
     skill: Skill
+    heading: SafeString
     level_name: str
     address: str
     known: str
@@ -91,7 +93,8 @@ class Grid:
     def totals(self) -> list[Total]:
         """Each zone's share of the assessed students' skills, whatever the page or the search."""
         totals = self.overview.student_counts[self.result.assessed].sum(axis=0)
-        return [Total(LABELS[zone], share(totals[zone], totals.sum())) for zone in self.lens.zones]
+        zones = [zone for zone in self.lens.zones if totals[zone] or self.lens.code]
+        return [Total(LABELS[zone], share(totals[zone], totals.sum())) for zone in zones]
 
     def empty(self) -> bool:
         return not self.in_view.any()
@@ -104,6 +107,8 @@ class Grid:
         return [
             Column(
                 self.skills[n],
+                # Names from files are often joined by underscores, where a browser will not wrap.
+                SafeString(escape(self.skills[n].concept).replace("_", "_<wbr>")),
                 LEVEL_NAMES[self.skills[n].level],
                 address_of(self.skills[n]),
                 share(known[n], whole[n]),
@@ -178,4 +183,5 @@ def _cell(zone: int, shown: bool, doubtful: bool, percent: int) -> str:
     figure = percent if zone != Zone.NONE else 0  # With no evidence it is only the prior.
     words = label.words + (f", {figure}%" if figure else "") + (", uncertain" if doubtful else "")
     css = f"{label.css} glyph" + (" uncertain" if doubtful else "")
-    return f'<td><i class="{css}" role="img" aria-label="{words}">{figure or ""}</i></td>'
+    named = f'role="img" aria-label="{words}" data-words="{label.words}"'
+    return f'<td><i class="{css}" {named}>{figure or ""}</i></td>'

@@ -40,7 +40,7 @@ def picture_of(profile: Profile) -> Picture | None:
         near = _near(centre, links)
         levels = {concept: standings for concept, standings in levels.items() if concept in near}
     edges = [
-        _edge(link, "traced" if link in traced else "near" if opened in link[:2] else "")
+        _edge(link, "near traced" if link in traced else "near" if opened in link[:2] else "")
         for link in links
         if link.prerequisite in levels and link.concept in levels
     ]

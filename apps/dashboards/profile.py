@@ -17,7 +17,7 @@ class Standing(NamedTuple):
     """Where the student stands on one skill."""
 
     skill: Skill
-    level_name: str
+    level_name: str  # Empty in a course whose skills are all at one level.
     zone: Zone
     label: Label
     percent: int | None  # None with no evidence, where the probability is only the prior.
@@ -60,12 +60,13 @@ class Profile:
         self.graph = self.assessment.graph
         zones, probabilities = self.assessment.zones[row], self.assessment.probabilities[row]
         doubtful, figures = uncertain(zones, probabilities), percents(probabilities)
+        several_levels = len({skill.level for skill in self.graph.skills}) > 1
         self.standings: dict[Skill, Standing] = {}
         for n in teaching_order(self.graph.skills, chapters):
             skill, zone = self.graph.skills[n], Zone(zones[n])
             self.standings[skill] = Standing(
                 skill=skill,
-                level_name=LEVEL_NAMES[skill.level],
+                level_name=LEVEL_NAMES[skill.level] if several_levels else "",
                 zone=zone,
                 label=LABELS[zone],
                 percent=None if zone == Zone.NONE else int(figures[n]),

@@ -136,7 +136,7 @@ def test_a_skill_shows_its_answers_and_chain(small, get):
     assert (story.standing.zone, story.standing.percent) == (Zone.DKS, 80)
     assert [(a.skill.concept, b.skill.concept) for a, b in story.chain] == [("Swapping", "Arrays")]
     assert "5 / 5" in page.text
-    assert page.text.count("drawing-edge traced") == 1
+    assert page.text.count("near traced") == 1
     assert f'/{small.students["Ben"].pk}/?concept=Arrays&amp;level=2"' in page.text
 
 
