@@ -1,4 +1,4 @@
-"""How long the dashboards take on simulated classes: `python benchmarks/dashboards.py`.
+"""How long the dashboards take on simulated classes: `python -m benchmarks.dashboards`.
 
 Pages go through Django's whole stack, without a socket, on a temporary SQLite database.
 """
@@ -63,7 +63,11 @@ def measure(client, instructor, students, skills):
     yield "class", REPEATS, lambda: get(grid)
     yield "class, searched and sorted", REPEATS, lambda: get(f"{grid}?student=1&sort=gaps")
     opened = iter(range(REPEATS))
-    yield "student, a new skill", REPEATS, lambda: get(f"{own}?concept=Concept+{next(opened)}&level=2")
+    yield (
+        "student, a new skill",
+        REPEATS,
+        lambda: get(f"{own}?concept=Concept+{next(opened)}&level=2"),
+    )
     stamp = get(grid).partition(b'data-stamp="')[2].partition(b'"')[0].decode()
     yield "poll", REPEATS, lambda: get(grid, 204, headers={"X-Stamp": stamp})
     yield "zones.csv", 1, lambda: get(reverse("dashboards:zones-csv", args=[course.pk]))

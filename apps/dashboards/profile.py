@@ -57,7 +57,7 @@ class Profile:
         self, result: Result, row: int, chapters: Mapping[str, str], opened: Skill | None
     ) -> None:
         self.assessment, self.row, self.chapters = result.assessment, row, chapters
-        self.graph = self.assessment.graph
+        self.graph, self.class_counts = self.assessment.graph, result.overview.zone_counts
         zones, probabilities = self.assessment.zones[row], self.assessment.probabilities[row]
         doubtful, figures = uncertain(zones, probabilities), percents(probabilities)
         several_levels = len({skill.level for skill in self.graph.skills}) > 1
@@ -78,16 +78,16 @@ class Profile:
 
     @cached_property
     def groups(self) -> list[Group]:
-        """The zones that hold any of the student's skills."""
+        """Every zone that the class has, so that each keeps its place from student to student."""
         means = self.assessment.mean_probabilities(self.row)
         return [
             Group(
                 LABELS[zone],
                 [standing for standing in self.standings.values() if standing.zone == zone],
-                None if zone == Zone.NONE else int(percents(means[zone])),
+                int(percents(means[zone])) if zone in means and zone != Zone.NONE else None,
             )
             for zone in READING_ORDER
-            if zone in means
+            if self.class_counts[zone]
         ]
 
     @cached_property
