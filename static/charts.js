@@ -6,7 +6,7 @@
   function draw() {
     for (const plot of plots()) {
       if (plot.data) continue;
-      const figure = JSON.parse(plot.parentElement.querySelector("script").textContent);
+      const figure = JSON.parse(plot.parentElement.querySelector("template").content.textContent);
       Plotly.newPlot(plot, figure.data, figure.layout, config);
     }
   }

@@ -5,6 +5,7 @@ import pytest
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpResponse
 from django.template import RequestContext, Template
+from django.template.loader import render_to_string
 from django.urls import path
 from knowzones.config.urls import urlpatterns as site
 from playwright.sync_api import expect
@@ -71,3 +72,8 @@ def test_a_page_draws_figures_under_the_strict_policy_and_text_stays_text(page_o
     expect(lines.locator(".main-svg").first).to_have_css("position", "absolute")
     points.locator(".point").hover(force=True)
     expect(points.locator(".hovertext")).to_contain_text(TYPED)
+
+    swapped = render_to_string("charts/chart.html", {"figure": FIGURES[0], "caption": "Later"})
+    page.evaluate("html => htmx.swap('main', html, {swapStyle: 'innerHTML'})", swapped)
+    expect(page.locator(".chart")).to_have_count(1)
+    expect(page.locator(".yerror")).to_have_count(2)

@@ -112,6 +112,12 @@ def test_a_question_that_nobody_answered_still_brings_its_skills():
     assert "map.csv: no marks were given for Q3." in result.notices
 
 
+def test_an_absent_student_has_no_gaps():
+    result = assess(marks=FILES["marks"] + "cy,,\n")
+    assert set(zones_of(result, "cy").values()) == {"NONE"}
+    assert result.notices == ("marks.csv: these students have no marks: cy.",)
+
+
 def test_the_maps_pass_share_is_used():
     result = assess(map="question,concept,level,max,pass\nQ1,Loops,2,1,\nQ2,Sorting,3,5,0.9\n")
     assert zones_of(result, "007")["Sorting"] == "VNS"

@@ -84,6 +84,8 @@ class _Joining:
         mapped = [self._mapped(reading, entry, entry.exam or named) for entry in reading.questions]
         reading.settled()
         students, points = self._students_of(reading), reading.points()
+        absent = [reading.students[at].id for at in np.flatnonzero(np.isnan(points).all(axis=1))]
+        self._notice(reading, "these students have no marks:", absent)
         unnamed = len(self.exams)
         for column, (entry, position) in enumerate(zip(reading.questions, mapped, strict=True)):
             in_map = self.map.questions[position]

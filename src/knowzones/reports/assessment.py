@@ -48,12 +48,18 @@ def assessment_report(
         figures={label: f"{size:,}" for label, size in sizes.items()}
         | {"Verified or derived": f"{shares[Zone.VKS] + shares[Zone.DKS]:.0%}"},
         sections=[
+            *([_notes(notices)] if notices else []),
             _skills(assessment, overview),
             _zones(overview),
             _students(assessment, overview),
-            _method(settings, notices),
+            _method(settings),
         ],
     )
+
+
+def _notes(notices: Sequence[str]) -> Section:
+    lead = "What was assumed or left out in reading them."
+    return Section("Notes on the files", lead, [Note(notice) for notice in notices])
 
 
 def _skills(assessment: Assessment, overview: Overview) -> Section:
@@ -129,7 +135,9 @@ def _zones(overview: Overview) -> Section:
 
 def _students(assessment: Assessment, overview: Overview) -> Section:
     order = _most_missed(overview)
-    names = [str(assessment.graph.skills[skill]) for skill in order]
+    skills = [assessment.graph.skills[skill] for skill in order]
+    one_level = len({skill.level for skill in skills}) == 1
+    names = [skill.concept if one_level else str(skill) for skill in skills]
     shown = [zone for zone in _occupied(overview) if zone in (Zone.VKS, Zone.DKS, Zone.PKS)]
 
     def gaps(zones: NDArray[np.uint8]) -> str | None:
@@ -161,7 +169,7 @@ def _students(assessment: Assessment, overview: Overview) -> Section:
     )
 
 
-def _method(settings: Settings, notices: Sequence[str]) -> Section:
+def _method(settings: Settings) -> Section:
     prior = "the share of right answers" if settings.prior == "rate" else f"{settings.prior:g}"
     error = "the method's own error rates"
     if settings.error is not None:
@@ -171,7 +179,6 @@ def _method(settings: Settings, notices: Sequence[str]) -> Section:
         f"Probabilities are by the {settings.method} method: Bayes' rule on each skill alone "
         f"(Aboalela and Khan), with {prior} as the prior and {error}. "
         "A blank is no evidence, never a zero.",
-        [Note(notice, warning=True) for notice in notices],
     )
 
 

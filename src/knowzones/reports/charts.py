@@ -118,7 +118,7 @@ def _trace(series: Series, default_colour: str) -> dict[str, Any]:
 def _axis(axis: Axis) -> dict[str, Any]:
     rule = design_tokens()["line"]
     return {
-        "title": {"text": _literal(axis.title), "standoff": 12},
+        "title": {"text": _literal(axis.title), "standoff": 12, "font": {"size": 13}},
         "tickformat": axis.format,
         "hoverformat": axis.format or ".4~g",
         "gridcolor": rule,

@@ -68,7 +68,7 @@ class Note:
 class Section:
     title: str
     lead: str
-    blocks: Sequence[Table | Chart | Note]
+    blocks: Sequence[Table | Chart | Note] = ()
 
 
 @dataclass(frozen=True)
