@@ -65,9 +65,9 @@ def preview(request: Request, course: Course, batch: UUID) -> HttpResponse:
     refusal = None
     if request.method == "POST":
         _note_replies(request, course, batch)
-        if not request.htmx:
+        if not request.htmx and "digest" in request.POST:
             try:
-                api.apply_batch(course, batch, request.POST.get("digest", ""))
+                api.apply_batch(course, batch, request.POST.get("digest"))
             except InputError as error:
                 refusal = error
     shown = api.preview_batch(course, batch)
