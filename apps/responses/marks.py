@@ -1,11 +1,11 @@
 """Storing marks, and the history of those that they replace."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from django.db.models import F, Max, OuterRef, Q, Subquery
+from django.db.models import Exists, F, Max, OuterRef
 
 from knowzones.errors import InputError
 
@@ -25,6 +25,7 @@ class Mark(NamedTuple):
 
 
 Row = tuple[int, int, float | None, str]  # Question, student, points, text.
+FIELDS = ("question_id", "student_id", "points", "text", "source_id")
 
 
 @dataclass
@@ -87,38 +88,38 @@ def write_marks(
         ("answer_id", "points", "text", "source_id", "replaced_by_id", "author_id", "replaced_at"),
         (old + stamp for old in changes.replaced),
     )
-    fields = ("question_id", "student_id", "points", "text", "source_id")
-    bulk.insert(Answer, fields, ((*row, source_id) for row in changes.new))
+    bulk.insert(Answer, FIELDS, ((*row, source_id) for row in changes.new))
+    _overwrite((*row, source_id) for row in changes.changed)
+
+
+def withdraw_marks(source: Import, question_ids: Collection[int]) -> None:
+    """Put back what `source` replaced. A mark that someone has changed since stays."""
+    replaced = source.replaced.filter(answer__source=source).values_list(
+        "answer__question", "answer__student", "points", "text", "source"
+    )
+    _overwrite(list(replaced))
+    added = Answer.objects.filter(question__in=question_ids, source=source)
+    added.update(points=None, text="", source=None, revision=F("revision") + 1)
+
+
+def _overwrite(rows: Iterable[Sequence[Any]]) -> None:
     bulk.insert(
         Answer,
-        fields,
-        ((*row, source_id) for row in changes.changed),
+        FIELDS,
+        rows,
         "ON CONFLICT (question_id, student_id) DO UPDATE SET points = excluded.points,"
         " text = excluded.text, source_id = excluded.source_id,"
         f" revision = {Answer._meta.db_table}.revision + 1",
     )
 
 
-def withdraw_marks(source: Import, question_ids: Collection[int]) -> None:
-    """Put back what `source` replaced. A mark that someone has changed since stays."""
-    given = Answer.objects.filter(question__in=question_ids, source=source)
-    old = ReplacedMark.objects.filter(answer=OuterRef("pk"), replaced_by=source)
-    given.filter(pk__in=source.replaced.values("answer")).update(
-        points=Subquery(old.values("points")),
-        text=Subquery(old.values("text")),
-        source=Subquery(old.values("source")),
-        revision=F("revision") + 1,
-    )
-    given.update(points=None, text="", source=None, revision=F("revision") + 1)
-
-
 def discard_empty_answers(question_ids: Collection[int]) -> None:
     """Delete the answers that hold nothing, and whose whole history is of undone imports."""
-    kept_tags = Judgement.objects.exclude(source__state=Import.State.UNDONE)
-    kept_marks = ReplacedMark.objects.exclude(replaced_by__state=Import.State.UNDONE)
-    empty = Answer.objects.filter(question__in=question_ids, points=None, text="").exclude(
-        Q(pk__in=kept_tags.filter(answer__question__in=question_ids).values("answer"))
-        | Q(pk__in=kept_marks.filter(answer__question__in=question_ids).values("answer"))
+    undone = Import.objects.filter(state=Import.State.UNDONE)
+    tags = Judgement.objects.filter(answer=OuterRef("pk")).exclude(source__in=undone)
+    marks = ReplacedMark.objects.filter(answer=OuterRef("pk")).exclude(replaced_by__in=undone)
+    empty = Answer.objects.filter(
+        ~Exists(tags), ~Exists(marks), question__in=question_ids, points=None, text=""
     )
     bulk.delete(Tag.objects.filter(judgement__answer__in=empty))
     bulk.delete(Judgement.objects.filter(answer__in=empty))

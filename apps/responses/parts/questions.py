@@ -36,7 +36,7 @@ def apply(run: Run) -> Record | None:
         for at, entry in entries.items():
             run.questions[at].append(questions[entry.name])
 
-        counts = {"new": len(unknown), "already there": len(known)}
+        counts = {"new": len(unknown), "found in the exam": len(known)}
         where = f"{exam.name}: " if len(run.route.destinations) > 1 else ""
         run.effects.append(where + tally("question", counts))
         if unknown and reading.map and destination.marked:

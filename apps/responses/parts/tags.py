@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 
 from django.db.models import F
 
-from knowzones.engine.zones.vocabulary import Skill
+from knowzones.engine.zones.vocabulary import Skill, name_key
+from knowzones.formats.joining import untested
 
 from ...courses.api import Course
 from ...exams.api import skills_of
-from ...graphs.api import discard_unused, find_concepts
+from ...graphs.api import discard_unused, find_concepts, tidy_name
 from ..judgements import append_judgements, set_current, standing_judgements
 from ..marks import Cell, discard_empty_answers
 from ..models import Answer, Import, Judgement
@@ -32,7 +33,7 @@ def apply(run: Run) -> Record | None:
             continue
         earlier: dict[tuple[int, int], bool] = {}
         for old in standing.get(cell, ()):
-            if old.grader_name == grader:
+            if name_key(old.grader_name) == name_key(grader):
                 replaced.append(old.pk)
                 earlier = old.verdicts
         for skill, shown in verdicts.items():
@@ -75,6 +76,7 @@ def _judged(run: Run) -> Judged:
     concepts = find_concepts(run.course, {tag.skill.concept for tag in reading.tags})
     tested = skills_of(question for questions in run.questions for question in questions)
     judged: Judged = defaultdict(dict)
+    graders: dict[str, str] = {}
     for tag in reading.tags:
         question, *others = run.questions[tag.question]
         if others:
@@ -82,10 +84,9 @@ def _judged(run: Run) -> Judged:
             raise reading.error_at(tag.row, cause)
         concept, level = concepts.get(tag.skill.concept), tag.skill.level
         if concept is None or Skill(concept.name, level) not in tested[question.pk]:
-            skills = ", ".join(map(str, tested[question.pk]))
-            remedy = f"It tests {skills}" if skills else "Upload its map first, or with this file"
-            cause = f"question {question.name} does not test {tag.skill}. {remedy}"
-            raise reading.error_at(tag.row, cause)
+            raise untested(reading, tag, tested[question.pk], "the exam's map")
+        with run.at(tag.row):
+            grader = tag.grader and tidy_name(tag.grader, "grader")
         cell = (run.student_ids[tag.student], question.pk)
-        judged[cell, tag.grader][concept.pk, level] = tag.shown
+        judged[cell, graders.setdefault(name_key(grader), grader)][concept.pk, level] = tag.shown
     return dict(judged)

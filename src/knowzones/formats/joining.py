@@ -16,7 +16,7 @@ from knowzones.engine.zones.evidence import PASS_SHARE, TAG, Evidence, Question
 from knowzones.engine.zones.vocabulary import Link, Skill, name_key
 from knowzones.errors import InputError
 from knowzones.formats.reader import read
-from knowzones.formats.reading import QuestionEntry, Reading
+from knowzones.formats.reading import QuestionEntry, Reading, TagEntry
 from knowzones.formats.source import ReadOptions, Source
 
 NAMES_SHOWN = 5
@@ -37,6 +37,15 @@ def read_evidence(
     if tags:
         joining.add_tags(tags)
     return joining.evidence(), tuple(joining.notices)
+
+
+def untested(reading: Reading, tag: TagEntry, tested: Sequence[Skill], map_name: str) -> InputError:
+    """The refusal of a tag on a skill that is not among its question's."""
+    return reading.error_at(
+        tag.row,
+        f"the question “{reading.questions[tag.question].name}” does not test {tag.skill}. "
+        f"In {map_name} it tests {', '.join(map(str, tested)) or 'nothing'}",
+    )
 
 
 @dataclass(eq=False)
@@ -142,11 +151,7 @@ class _Joining:
             asked, skill = questions[tag.question], self._respelt(tag.skill)
             tested = list(self.skills[asked.mapped])
             if skill not in tested:
-                raise reading.error_at(
-                    tag.row,
-                    f"the question “{reading.questions[tag.question].name}” does not test {skill}. "
-                    f"In {self.map.file} it tests {', '.join(map(str, tested)) or 'nothing'}",
-                )
+                raise untested(reading, tag, tested, self.map.file)
             asked.tags.append((students[tag.student], tested.index(skill), tag.shown))
 
     def evidence(self) -> Evidence:
