@@ -47,7 +47,7 @@ def bar(counts: NDArray[np.int64], zones: tuple[Zone, ...]) -> SafeString:
     """The share of each of `zones` side by side. The figures stand beside it, so it is mute."""
     parts, start = [], 0
     for zone in zones:
-        if zone != Zone.NONE and (count := int(counts[zone])):
+        if count := int(counts[zone]):
             parts.append(
                 f'<rect class="{LABELS[zone].css}" x="{start}" width="{count}" height="1"/>'
             )
@@ -60,4 +60,4 @@ def bar(counts: NDArray[np.int64], zones: tuple[Zone, ...]) -> SafeString:
 
 def address_of(skill: Skill) -> str:
     """The query that opens a skill on a student's page. It holds from one run to the next."""
-    return "?" + urlencode({"concept": skill.concept, "level": skill.level})
+    return "?" + urlencode({"concept": skill.concept, "level": str(skill.level)})

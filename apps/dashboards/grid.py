@@ -86,7 +86,7 @@ class Grid:
         self.skills = result.assessment.graph.skills
         self.assessed = int(self.result.assessed.sum())
         self.unassessed = len(self.result.assessed) - self.assessed
-        self.in_view = self.overview.skill_counts[:, self.lens.zones].any(axis=1)
+        self.in_view = self.overview.skill_counts[:, self.lens.zones].sum(axis=1) > 0
         self.student_page = Paginator(self._people(roster), STUDENTS_AT_ONCE).get_page(choices.page)
         self.skill_page = Paginator(self._positions(), SKILLS_AT_ONCE).get_page(choices.skill_page)
 

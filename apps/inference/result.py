@@ -29,7 +29,7 @@ class Result:
     @cached_property
     def assessed(self) -> NDArray[np.bool_]:
         """For each row, whether the student has any evidence."""
-        return np.asarray(self.assessment.zones != Zone.NONE.value).any(axis=1)
+        return np.count_nonzero(self.assessment.zones != Zone.NONE.value, axis=1) > 0
 
     def without(self, student_id: int) -> "Result":
         row, before = self.rows[student_id], self.assessment

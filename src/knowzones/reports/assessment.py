@@ -6,23 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knowzones.engine.zones.assessment import Assessment, Settings
+from knowzones.engine.zones.claims import MEANINGS
 from knowzones.engine.zones.overview import Overview
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, Zone
 from knowzones.reports import charts
 from knowzones.reports.assets import design_tokens
 from knowzones.reports.page import Chart, Column, Note, Report, Section, Stack, Swatch, Table
 
-# From surely known to surely not, which is how a divided bar reads best.
-MEANINGS = {
-    Zone.VKS: "Passed most of the evidence on it",
-    Zone.DKS: "Follows from known skills through the links",
-    Zone.PKS: "Its prerequisites are known",
-    Zone.NONE: "Nothing speaks for it or against it",
-    Zone.MIXED: "Passed some of the evidence, but no more than half",
-    Zone.PNS: "Something that it requires is missing",
-    Zone.DNS: "Failed along with other skills, or needed by a verified gap",
-    Zone.VNS: "Failures point to this skill in particular",
-}
 SWATCHES = {zone: Swatch(zone.words, f"zone-{zone.name.lower()}") for zone in MEANINGS}
 GAPS_NAMED = 3
 

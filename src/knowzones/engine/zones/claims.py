@@ -7,18 +7,19 @@ from knowzones.engine.zones.vocabulary import Zone
 
 KNOWN = (Zone.VKS, Zone.DKS)
 GAPS = (Zone.VNS, Zone.DNS)
-READING_ORDER = (Zone.VKS, Zone.DKS, Zone.PKS, Zone.MIXED, Zone.PNS, Zone.DNS, Zone.VNS, Zone.NONE)
 
+# From surely known to surely not, which is how a divided bar reads best.
 MEANINGS = {
     Zone.VKS: "Shown in the student's own answers.",
     Zone.DKS: "Not tested, but follows from what was shown.",
     Zone.PKS: "Not tested, and every prerequisite is known.",
+    Zone.NONE: "Nothing answered bears on it.",
     Zone.MIXED: "Some answers show it and others do not.",
     Zone.PNS: "Builds on something that is missing.",
     Zone.DNS: "May be the cause of a wrong answer.",
     Zone.VNS: "Wrong answers single this skill out.",
-    Zone.NONE: "Nothing answered bears on it.",
 }
+READING_ORDER = tuple(MEANINGS)
 
 
 def uncertain(zones: NDArray[np.uint8], probabilities: NDArray[np.float32]) -> NDArray[np.bool_]:
