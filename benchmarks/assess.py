@@ -27,12 +27,12 @@ def save(evidence: Evidence, folder: Path) -> None:
 
 
 def measure(students: int, skills: int, questions: int) -> tuple[str, ...]:
-    command = [sys.executable, "-m", "knowzones", "assess", "--out", "out"]
-    command += [f"--{kind}={kind}.csv" for kind in ("marks", "map", "links")]
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         save(simulated_class(students=students, skills=skills, questions=questions), folder)
-        run = timed(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True))
+        command = [sys.executable, "-m", "knowzones", "assess", f"--out={folder}/out"]
+        command += [f"--{kind}={folder}/{kind}.csv" for kind in ("marks", "map", "links")]
+        run = timed(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL))
         zones = folder / "out" / "zones.csv"
         copy = timed(lambda: shutil.copyfile(zones, folder / "copy.csv"))
         size = f"{zones.stat().st_size / 1e6:,.0f} MB"
