@@ -61,7 +61,7 @@ def evidence_of(course: Course) -> CourseEvidence:
 
 def concept_names(course: Course) -> dict[int, str]:
     """Each concept's present name: for a merged one, its successor's."""
-    concepts = {pk: rest for pk, *rest in course.concepts.values_list("id", "name", "merged_into")}
+    concepts = {row[0]: row[1:] for row in course.concepts.values_list("id", "name", "merged_into")}
     names = {}
     for pk, (name, successor) in concepts.items():
         while successor:

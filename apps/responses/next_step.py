@@ -6,7 +6,6 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from ..courses.api import Course
-from ..exams.api import exams_of
 from .models import Answer, Import
 from .parts.run import counted
 
@@ -18,10 +17,10 @@ class Step(NamedTuple):
 
 def next_step(course: Course, imports: Sequence[Import]) -> Step:
     exam_ids = {pk for each in imports for pk in each.changes.get("questions", {}).get("exams", ())}
-    for exam in exams_of(course).filter(pk__in=exam_ids).values("pk", "unmapped_count"):
-        if unmapped := exam["unmapped_count"]:
+    for exam in course.exams.filter(pk__in=exam_ids):
+        if unmapped := exam.questions.filter(skills=None, voided=False).count():
             return Step(
-                reverse("exams:exam", args=[course.pk, exam["pk"]]),
+                reverse("exams:exam", args=[course.pk, exam.pk]),
                 f"Next, type the concepts of {counted(unmapped, 'question')} here, "
                 "or upload a map.",
             )

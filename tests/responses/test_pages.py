@@ -1,4 +1,3 @@
-
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -41,10 +40,6 @@ def payload(name, text, encoding="utf-8"):
     return {"name": name, "mimeType": "text/csv", "buffer": text.encode(encoding)}
 
 
-def shot(page, name):
-    page.screenshot(path=f"/tmp/uploads-data/{name}.png", full_page=True)
-
-
 @pytest.mark.browser
 def test_correcting_importing_and_undoing(course, instructor, page_of):
     page = page_of(instructor)
@@ -57,12 +52,10 @@ def test_correcting_importing_and_undoing(course, instructor, page_of):
     expect(page.get_by_text("2 questions, all new.")).to_be_visible()
     page.get_by_role("button", name="Import 1 file").click()
     expect(page.get_by_role("alert")).to_contain_text("maximum mark for Q1")
-    shot(page, "maxima")
     page.get_by_label("maximum mark for Q1").fill("4")
     page.get_by_role("button", name="Copy the first").click()
     page.get_by_role("button", name="Import 1 file").click()
     expect(page.get_by_role("alert")).to_contain_text("above")
-    shot(page, "error")
     page.get_by_label("maximum mark for Q1").fill("5")
     page.get_by_role("button", name="Check again").click()
     expect(page.get_by_role("alert")).to_have_count(0)
@@ -79,7 +72,6 @@ def test_correcting_importing_and_undoing(course, instructor, page_of):
         ]
     )
     expect(page.get_by_text("Question Q2 is missing from map.csv")).to_be_visible()
-    shot(page, "decisions")
     for label in ("Import anyway", "Yes, the same student"):
         page.get_by_label(label).check()
         expect(page.locator("fieldset:not(.warning)", has_text=label)).to_be_visible()
@@ -89,7 +81,6 @@ def test_correcting_importing_and_undoing(course, instructor, page_of):
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Undo tags.csv").click()
     expect(page.get_by_text("tags.csv has been undone.")).to_be_visible()
-    shot(page, "history")
     assert len(api.evidence_of(course).evidence.tags) == 0
 
 
@@ -103,7 +94,6 @@ def test_a_real_exam_in_one_drop(course, instructor, page_of, shared, exam, shap
     paths = [shared / "exams" / exam / f"{kind}.csv" for kind in ("links", "map", "marks")]
     page.locator("[type=file]").set_input_files([path for path in paths if path.exists()])
     expect(page.get_by_text(f"{shape[0]:,} students, all new.")).to_be_visible()
-    shot(page, exam)
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("Imported ")).to_be_visible()
     evidence = api.evidence_of(course).evidence
