@@ -13,7 +13,7 @@ MEANINGS = {
     Zone.VKS: "Shown in the student's own answers.",
     Zone.DKS: "Not tested, but follows from what was shown.",
     Zone.PKS: "Not tested, and every prerequisite is known.",
-    Zone.NONE: "Nothing answered bears on it.",
+    Zone.NONE: "The answers do not say either way.",
     Zone.MIXED: "Some answers show it and others do not.",
     Zone.PNS: "Builds on something that is missing.",
     Zone.DNS: "May be the cause of a wrong answer.",
@@ -23,9 +23,11 @@ READING_ORDER = tuple(MEANINGS)
 
 
 def uncertain(zones: NDArray[np.uint8], probabilities: NDArray[np.float32]) -> NDArray[np.bool_]:
-    """Where a known skill is less likely than not, or a gap is more likely known than not.
+    """Where a zone is on the known side and its probability under a half, or the other way round.
 
-    The other zones make no claim about what the student knows, so nothing contradicts them.
+    Mixed evidence and no evidence take no side, so nothing contradicts them.
     """
     rounded = probabilities.round(2)  # As shown: a reader is never told that 50% disagrees.
-    return np.isin(zones, KNOWN) & (rounded < 0.5) | np.isin(zones, GAPS) & (rounded > 0.5)
+    too_low = np.isin(zones, (*KNOWN, Zone.PKS)) & (rounded < 0.5)
+    too_high = np.isin(zones, (*GAPS, Zone.PNS)) & (rounded > 0.5)
+    return too_low | too_high
