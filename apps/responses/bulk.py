@@ -1,5 +1,7 @@
 """Rows in and out by the hundred thousand, where a model instance for each would cost seconds."""
 
+import csv
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -27,12 +29,23 @@ def insert(
 ) -> None:
     """Insert rows of values that the database's driver takes as they are."""
     quote = connection.ops.quote_name
-    start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, fields))})"
+    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, fields))})"
+    start = f"INSERT INTO {target}"
     rows = iter(rows)
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             values = ", ".join("?" * len(fields))
             cursor.cursor.connection.executemany(f"{start} VALUES ({values}) {clause}", rows)
+            return
+        if not clause:
+            # COPY is the fastest way in, but cannot settle a conflict. csv writes None as "".
+            nullable = [f.column for f in model._meta.fields if f.null and f.column in fields]
+            nulls = f", FORCE_NULL ({', '.join(nullable)})" if nullable else ""
+            text = io.StringIO()
+            csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+            text.seek(0)
+            with connection.wrap_database_errors:
+                cursor.copy_expert(f"COPY {target} FROM STDIN (FORMAT csv{nulls})", text)
             return
         # psycopg2's executemany makes a round trip for each row; arrays make one for them all.
         types = {field.column: field.db_type(connection) for field in model._meta.fields}

@@ -32,7 +32,7 @@ def _ask(runs: list[Run], missing: list[Question], map_name: str) -> None:
         for entry, questions in zip(run.reading.questions, run.questions, strict=True)
         if missing[0] in questions
     )
-    run, place = next(named, (runs[-1], ""))
+    run, place = next(named, (next((run for run in runs if run.reading.map), runs[0]), ""))
     names = listed([question.name for question in missing])
     subject = f"Question {names} is" if len(missing) == 1 else f"Questions {names} are"
     run.ask(
