@@ -1,7 +1,7 @@
 """A table whose columns have roles: typed values by role, and what to tell or ask the user."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -41,11 +41,8 @@ class Fields:
 
     def ask(self, decision: Decision) -> str:
         """The user's answer, or else the decision's own. Empty while it is open."""
-        answer = self.options.answers.get(decision.key, "").strip() or decision.answer
-        if decision.choices and answer not in decision.choices:
-            answer = decision.answer
-        self.decisions.setdefault(decision.key, replace(decision, answer=answer))
-        return answer
+        decision = decision.answered(self.options.answers)
+        return self.decisions.setdefault(decision.key, decision).answer
 
     def is_open(self, key: str) -> bool:
         return key in self.decisions and not self.decisions[key].answer

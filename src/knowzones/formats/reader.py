@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from knowzones.errors import InputError
+from knowzones.formats.documents import DOCUMENTS
 from knowzones.formats.fields import Fields, listed
 from knowzones.formats.layouts import LAYOUTS
 from knowzones.formats.layouts.layout import REPEATABLE, ROLES
@@ -14,11 +15,14 @@ from knowzones.formats.layouts.rows import leave_out_footer
 from knowzones.formats.reading import IGNORE, KINDS, Column, Reading, SampleRow
 from knowzones.formats.recognition import Match, recognise
 from knowzones.formats.sheets import open_sheets
-from knowzones.formats.source import ReadOptions, Source
+from knowzones.formats.source import LIMITS, ReadOptions, Source
 from knowzones.formats.table import quoted
 
 SAMPLE_ROWS = 8
-CONTENTS = ("students", "questions", "marks", "map", "links", "tags")
+CONTENTS = (
+    *("students", "questions", "marks", "answers", "map", "tags"),
+    *("links", "outline", "relations", "skipped"),
+)
 
 
 def read(source: Source, options: ReadOptions | None = None) -> Reading:
@@ -32,6 +36,24 @@ def read(source: Source, options: ReadOptions | None = None) -> Reading:
 def preview(source: Source, options: ReadOptions | None = None) -> Reading:
     """As `read`, but a failure is returned as `error`, with as much as was understood."""
     options = options or ReadOptions()
+    try:
+        LIMITS.check("size", len(source.data), source.name)
+        for read_document in DOCUMENTS:
+            if reading := read_document(source, options):
+                return _of_wanted_kind(reading, options)
+    except InputError as error:
+        return Reading(source.name, error=error)
+    return _preview_table(source, options)
+
+
+def _of_wanted_kind(reading: Reading, options: ReadOptions) -> Reading:
+    if reading.error or options.kind in ("", reading.kind):
+        return reading
+    cause = f"this file holds {KINDS[reading.kind]}, not {KINDS[options.kind]}"
+    return replace(reading, error=InputError(cause, file=reading.file))
+
+
+def _preview_table(source: Source, options: ReadOptions) -> Reading:
     reading, fields = Reading(source.name), None
     try:
         sheets = open_sheets(source, options.encoding)

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -16,6 +16,9 @@ KINDS = {
     "map": "a map of questions to concepts",
     "links": "prerequisite links",
     "tags": "graders' tags",
+    "roster": "a roster",
+    "questions": "questions",
+    "concepts": "concepts",
 }
 IGNORE = "ignore"
 
@@ -41,6 +44,13 @@ class Decision:
     answer: str = ""  # What the reading goes by. While it is empty, the decision is open.
     place: str = ""
     remedy: str = ""  # How to settle it in the file itself.
+    text: bool = False  # Whether the reply, with no choices, is words rather than a number.
+
+    def answered(self, answers: Mapping[str, str]) -> Self:
+        """This decision with the user's reply, if there is one that it allows."""
+        answer = answers.get(self.key, "").strip()
+        allowed = answer and (not self.choices or answer in self.choices)
+        return replace(self, answer=answer) if allowed else self
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,14 @@ class StudentEntry:
         return next(iter(self.identifiers.values()))
 
 
+class Option(NamedTuple):
+    """One of a choice question's options."""
+
+    text: str
+    right: bool = False
+    label: str = ""  # What the file or the paper calls it, such as "B".
+
+
 @dataclass(frozen=True)
 class QuestionEntry:
     """A question. What the file does not say is None or empty."""
@@ -67,6 +85,38 @@ class QuestionEntry:
     purpose: str = ""  # "open", "direct" or ""
     exam: str = ""
     date: datetime.date | None = None
+    text: str = ""  # Plain text, as a results file has it.
+    html: str = ""  # With its formatting, as a question file has it. Not yet cleaned.
+    kind: str = ""  # Such as "essay".
+    options: tuple[Option, ...] = ()
+    key: str = ""  # The right answer, where no option holds it.
+    suggested_concepts: tuple[str, ...] = ()  # From the file's tags and categories.
+    source_id: str = ""  # What the system that wrote the file calls it.
+
+
+class AnswerEntry(NamedTuple):
+    """What a student wrote or chose, as plain text. It may have no mark yet."""
+
+    student: int  # A position in `Reading.students`.
+    question: int  # A position in `Reading.questions`.
+    text: str
+
+
+@dataclass(frozen=True)
+class ConceptEntry:
+    name: str
+    row: int = 0
+    headings: tuple[str, ...] = ()  # Outermost first. A heading is no prerequisite.
+    description: str = ""
+
+
+class RelationEntry(NamedTuple):
+    """Two concepts joined by a phrase. It gives a link only if the user says what it means."""
+
+    source: str
+    phrase: str
+    target: str
+    row: int = 0
 
 
 class MapEntry(NamedTuple):
@@ -125,6 +175,11 @@ class Reading:
     map: tuple[MapEntry, ...] = ()
     links: tuple[LinkEntry, ...] = ()
     tags: tuple[TagEntry, ...] = ()
+    answers: tuple[AnswerEntry, ...] = ()
+    outline: tuple[ConceptEntry, ...] = ()  # The concepts that the file lists in their own right.
+    relations: tuple[RelationEntry, ...] = ()
+    media: Mapping[str, bytes] = field(default_factory=dict)  # Pictures, by their name in `html`.
+    skipped: tuple[str, ...] = ()  # What the file holds that is not used, a sentence for each.
 
     @property
     def open_decisions(self) -> tuple[Decision, ...]:
@@ -140,7 +195,8 @@ class Reading:
     @property
     def concepts(self) -> tuple[str, ...]:
         """Every concept named, in its first spelling."""
-        names = [entry.skill.concept for entries in (self.map, self.tags) for entry in entries]
+        names = [entry.name for entry in self.outline]
+        names += [entry.skill.concept for entries in (self.map, self.tags) for entry in entries]
         names += [name for entry in self.links for name in entry.link[:2]]
         spellings: dict[str, str] = {}
         for name in dict.fromkeys(names):
@@ -161,4 +217,4 @@ class Reading:
         return points
 
     def error_at(self, row: int, cause: str) -> InputError:
-        return InputError(cause, file=self.file, place=f"row {row}")
+        return InputError(cause, file=self.file, place=f"row {row}" if row else "")

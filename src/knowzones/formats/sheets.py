@@ -194,7 +194,7 @@ def open_sheets(source: Source, encoding: str = "", limits: Limits = LIMITS) -> 
     for signature, what in NOT_TABLES.items():
         if re.match(signature, data[:1000], re.IGNORECASE):
             raise InputError(f"this is {what}, not a table. {SAVE_AS}", file=file)
-    return [TextSheet(file, _decode(data, encoding, file), limits)]
+    return [TextSheet(file, decode(data, encoding, file), limits)]
 
 
 def _gunzip(data: bytes, file: str, limits: Limits) -> bytes:
@@ -206,7 +206,7 @@ def _gunzip(data: bytes, file: str, limits: Limits) -> bytes:
     return unpacked
 
 
-def _decode(data: bytes, encoding: str, file: str) -> str:
+def decode(data: bytes, encoding: str, file: str) -> str:
     try:
         if encoding:
             text = data.decode(encoding)

@@ -1,0 +1,48 @@
+"""A zip file, opened in memory and within the limits."""
+
+import io
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Self
+
+from knowzones.errors import InputError
+from knowzones.formats.source import LIMITS, Limits, Source
+
+ZIP = b"PK\x03\x04"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+
+
+@dataclass(frozen=True)
+class Archive:
+    file: str
+    zip: zipfile.ZipFile
+
+    @classmethod
+    def of(cls, source: Source, limits: Limits = LIMITS) -> Self | None:
+        """The archive that `source` is, or None if it is no zip file."""
+        if not source.data.startswith(ZIP):
+            return None
+        try:
+            opened = zipfile.ZipFile(io.BytesIO(source.data))
+        except _DAMAGE as error:
+            raise _damaged(source.name) from error
+        limits.check("unpacked_size", sum(p.file_size for p in opened.infolist()), source.name)
+        return cls(source.name, opened)
+
+    @property
+    def names(self) -> list[str]:
+        """Its files, less the hidden ones that macOS adds."""
+        files = (name for name in self.zip.namelist() if not name.endswith("/"))
+        return [name for name in files if not PurePosixPath(name).name.startswith(".")]
+
+    def read(self, name: str) -> bytes:
+        try:
+            return self.zip.read(name)
+        except _DAMAGE as error:
+            raise _damaged(self.file) from error
+
+
+def _damaged(file: str) -> InputError:
+    return InputError("the file is damaged, cut short or locked with a password", file=file)
