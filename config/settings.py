@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "knowzones.apps.graphs",
     "knowzones.apps.exams",
     "knowzones.apps.responses",
+    "knowzones.apps.scans",
     "knowzones.apps.inference",
     "knowzones.apps.dashboards",
     "knowzones.apps.demo",

@@ -10,6 +10,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
         "graphs",
         "exams",
         "responses",
+        "scans",
         "inference",
         "dashboards",
         "demo",

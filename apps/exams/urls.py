@@ -15,5 +15,6 @@ _exam = [
 urlpatterns = [
     path("courses/<int:course_id>/exams/", views.exam_list, name="list"),
     path("courses/<int:course_id>/exams/new/", views.new_exam, name="new"),
+    path("courses/<int:course_id>/images/<slug:digest>", views.image, name="image"),
     path("courses/<int:course_id>/exams/<int:exam_id>/", include(_exam)),
 ]

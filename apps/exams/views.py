@@ -143,6 +143,18 @@ def edit_question(request: Request, course: Course, exam_id: int, pk: int) -> Ht
     return JsonResponse({"refusal": refusal, "skills": skills, "concepts": _concept_names(course)})
 
 
+@require_safe
+@course_view(Role.INSTRUCTOR, Role.GRADER)
+def image(request: Request, course: Course, digest: str) -> HttpResponse:
+    found = get_object_or_404(course.images, digest=digest)
+    headers = {
+        "Cache-Control": "private, max-age=3600",
+        # An SVG that is opened by itself must not act as one of this site's pages.
+        "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'",
+    }
+    return HttpResponse(bytes(found.data), content_type=found.media_type, headers=headers)
+
+
 def _question(course: Course, exam_id: int, pk: int) -> api.Question:
     return get_object_or_404(get_object_or_404(course.exams, pk=exam_id).questions, pk=pk)
 

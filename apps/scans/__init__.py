@@ -1,0 +1,1 @@
+"""Scanned papers: their pages, whose they are, and which pages hold each question."""

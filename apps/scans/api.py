@@ -1,0 +1,5 @@
+"""What the scans app offers."""
+
+from .serving import page_urls
+
+__all__ = ["page_urls"]
