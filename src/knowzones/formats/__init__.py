@@ -4,7 +4,7 @@
 reading carries its `error` beside the columns and sample rows, so that the user can correct them.
 """
 
-from knowzones.formats.reader import preview, read
+from knowzones.formats.reader import preview, preview_together, read
 from knowzones.formats.reading import (
     IGNORE,
     KINDS,
@@ -45,6 +45,7 @@ __all__ = [
     "StudentEntry",
     "TagEntry",
     "preview",
+    "preview_together",
     "read",
     "write_csv",
     "write_xlsx",

@@ -36,6 +36,12 @@ class Fields:
             return self.table.columns[self.roles.index(role)]
         return Cells(np.zeros(len(self.table), np.intp), [""])
 
+    def beside(self, position: int, offset: int, role: str) -> Cells:
+        """The column that far from `position`, or blanks unless it has this role."""
+        if 0 <= position + offset < len(self.roles) and self.roles[position + offset] == role:
+            return self.table.columns[position + offset]
+        return self.cells("")
+
     def error(self, cause: str, index: int, role: str) -> InputError:
         return self.table.error(cause, index, next(iter(self.positions(role)), None))
 
@@ -78,9 +84,13 @@ class Fields:
         """A column in which every row must name something."""
         return self.parse(role, partial(parse_name, what=role))
 
-    def numbers(self, role: str) -> NDArray[np.float64]:
+    def numbers(self, role: str, clean: Callable[[str], str] = str) -> NDArray[np.float64]:
         """Rows by the role's columns, NaN for a blank; one blank column if it has none."""
-        parse = partial(parse_number, decimal=self._decimal_mark())
+        decimal = self._decimal_mark()
+
+        def parse(text: str) -> float:
+            return parse_number(clean(text), decimal)
+
         columns = [self.parse_at(position, parse, float) for position in self.positions(role)]
         return np.column_stack(columns or [np.full(len(self.table), np.nan)])
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from knowzones.engine.zones.vocabulary import Link, Skill, name_key
 from knowzones.errors import InputError
+from knowzones.formats.source import Attempts
 
 KINDS = {
     "marks": "marks",
@@ -55,7 +56,7 @@ class Decision:
 
 @dataclass(frozen=True)
 class StudentEntry:
-    identifiers: Mapping[str, str]  # By scheme: "id", "email". The first is the main one.
+    identifiers: Mapping[str, str]  # By scheme, such as "id" or "email". The first is the main one.
     row: int
     name: str = ""
     sections: tuple[str, ...] = ()
@@ -92,6 +93,7 @@ class QuestionEntry:
     key: str = ""  # The right answer, where no option holds it.
     suggested_concepts: tuple[str, ...] = ()  # From the file's tags and categories.
     source_id: str = ""  # What the system that wrote the file calls it.
+    aliases: tuple[str, ...] = ()  # What else a map may call it, such as its column's header.
 
 
 class AnswerEntry(NamedTuple):
@@ -152,6 +154,23 @@ class Marks:
         return len(self.points)
 
 
+class Assignment(NamedTuple):
+    """A column of a gradebook. One total says nothing of any concept, so it is no evidence."""
+
+    name: str
+    maximum: float | None
+    totals: tuple[float | None, ...]  # In the order of `Reading.students`.
+
+
+class RubricItem(NamedTuple):
+    question: str
+    text: str
+    points: float | None  # Negative for a deduction.
+    ticks: int
+    meaning: Decision
+    skills: Decision
+
+
 @dataclass(frozen=True, eq=False)
 class Reading:
     file: str
@@ -176,6 +195,9 @@ class Reading:
     links: tuple[LinkEntry, ...] = ()
     tags: tuple[TagEntry, ...] = ()
     answers: tuple[AnswerEntry, ...] = ()
+    assignments: tuple[Assignment, ...] = ()
+    rubric: tuple[RubricItem, ...] = ()
+    attempts: Attempts = field(default_factory=dict)  # What joins two reports on one quiz.
     outline: tuple[ConceptEntry, ...] = ()  # The concepts that the file lists in their own right.
     relations: tuple[RelationEntry, ...] = ()
     media: Mapping[str, bytes] = field(default_factory=dict)  # Pictures, by their name in `html`.
@@ -206,7 +228,8 @@ class Reading:
     @property
     def counts(self) -> dict[str, int]:
         """How many the file holds of each thing that it holds."""
-        things = ("students", "questions", "marks", "concepts", "links", "tags")
+        things: tuple[str, ...] = ("students", "questions", "marks", "answers", "assignments")
+        things += ("concepts", "links", "tags")
         return {thing: len(held) for thing in things if (held := getattr(self, thing))}
 
     def points(self) -> NDArray[np.float64]:

@@ -31,6 +31,8 @@ def recognise(file: str, sheets: Sequence[Sheet], options: ReadOptions) -> Match
             raise InputError(f"there is no sheet {quoted(options.sheet)}", file=file)
     wanted, others = [], []
     for match in _candidates(sheets, options):
+        if match.layout.preset and options.format in ("", match.layout.name):
+            return match
         if options.kind in ("", match.layout.kind) and options.format in ("", match.layout.name):
             if match.fits:
                 return match
@@ -50,7 +52,13 @@ def recognise(file: str, sheets: Sequence[Sheet], options: ReadOptions) -> Match
 def _candidates(sheets: Sequence[Sheet], options: ReadOptions) -> Iterator[Match]:
     for sheet in sheets:
         for row in _header_rows(sheet, options):
+            below = [cells for number, cells in sheet.head.items() if number > row]
             for layout in LAYOUTS:
+                chosen = options.format == layout.name or (
+                    options.kind == layout.kind == "roster" and not layout.preset
+                )
+                if layout.signature and not (chosen or layout.signature(sheet.head[row], below)):
+                    continue
                 roles = layout.roles_for(sheet.head[row])
                 roles = [options.roles.get(at) or role for at, role in enumerate(roles)]
                 yield Match(sheet, row, layout, roles)

@@ -7,6 +7,7 @@ it asks for the `table`.
 import csv
 import datetime
 import gzip
+import html
 import io
 import re
 import unicodedata
@@ -42,6 +43,9 @@ NOT_TABLES = {
     rb'\s*(?:\[\s*)?\{\s*"': "JSON",
 }
 SAVE_AS = "Save the table as CSV or XLSX"
+ERROR_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]* t="e"[^>/]*>(?:<f[^<]*(?:</f>)?)?<v>([^<]*)')
+
+Errors = Mapping[tuple[int, int], str]  # By row and column, from 1.
 
 
 class Sheet(ABC):
@@ -157,9 +161,9 @@ class TextSheet(Sheet):
 class Worksheet(Sheet):
     decimal_point = True
 
-    def __init__(self, file: str, name: str, limits: Limits, book: CalamineWorkbook) -> None:
+    def __init__(self, file: str, name: str, limits: Limits, book: CalamineWorkbook, errors: Errors) -> None:
         super().__init__(file, name, limits)
-        self.book = book
+        self.book, self.errors = book, errors
 
     @cached_property
     def _grid(self) -> list[list[Any]]:
@@ -168,7 +172,10 @@ class Worksheet(Sheet):
             last_row, last_column = sheet.end or (0, 0)
             self.limits.check("rows", last_row, self.file)
             self.limits.check("cells", last_row * (last_column + 1), self.file)
-            return sheet.to_python(skip_empty_area=False)
+            grid: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+            for (row, column), error in self.errors.items():
+                grid[row - 1][column - 1] = error
+            return grid
 
     def _records(self) -> list[list[Any]]:
         return self._grid
@@ -230,12 +237,15 @@ def _separator_of(text: str) -> str:
 
 
 def _worksheets(data: bytes, file: str, limits: Limits) -> list[Sheet]:
+    errors: dict[str, Errors] = {}
     with _opening_workbook(file):
         if data.startswith(ZIP):
-            _check_archive(zipfile.ZipFile(io.BytesIO(data)), file, limits)
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            _check_archive(archive, file, limits)
+            errors = _error_cells(archive)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     return [
-        Worksheet(file, sheet.name, limits, book)
+        Worksheet(file, sheet.name, limits, book, errors.get(sheet.name, {}))
         for sheet in book.sheets_metadata
         if sheet.visible == SheetVisibleEnum.Visible
     ]
@@ -249,6 +259,27 @@ def _check_archive(archive: zipfile.ZipFile, file: str, limits: Limits) -> None:
             filled = re.findall(rb'<c r="([A-Z]{1,3})(\d+)"[^>/]*>', archive.read(name))
             width = max(map(_column_number, {letters for letters, _ in filled}), default=0)
             limits.check("cells", width * int(filled[-1][1]) if filled else 0, file)
+
+
+def _error_cells(archive: zipfile.ZipFile) -> dict[str, Errors]:
+    """Each sheet's cells like #DIV/0!, which calamine gives as empty."""
+
+    def attributes(part: str, tag: str) -> list[dict[str, str]]:
+        elements = re.findall(rf"<{tag} ([^>]*)>", archive.read(part).decode())
+        return [dict(re.findall(r'(\w+)="([^"]*)"', element)) for element in elements]
+
+    if "xl/workbook.xml" not in archive.namelist():
+        return {}
+    links = attributes("xl/_rels/workbook.xml.rels", "Relationship")
+    parts = {link["Id"]: "xl/" + link["Target"].removeprefix("/xl/") for link in links}
+    errors: dict[str, Errors] = {}
+    for sheet in attributes("xl/workbook.xml", "sheet"):
+        if sheet["id"] in parts and b't="e"' in (xml := archive.read(parts[sheet["id"]])):
+            errors[html.unescape(sheet["name"])] = {
+                (int(row), _column_number(letters)): error.decode()
+                for letters, row, error in ERROR_CELL.findall(xml)
+            }
+    return errors
 
 
 def _column_number(letters: bytes) -> int:

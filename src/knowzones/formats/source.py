@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
@@ -56,6 +56,17 @@ class Source:
             raise InputError(f"cannot be opened ({error.strerror})", file=str(path)) from error
 
 
+class Response(NamedTuple):
+    """What stood in one position of one attempt at a quiz."""
+
+    question: str
+    answer: str
+    key: str
+
+
+Attempts = Mapping[tuple[str, str], tuple[Response, ...]]  # By student and starting time.
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """Anything left empty is worked out from the file."""
@@ -68,6 +79,7 @@ class ReadOptions:
     roles: Mapping[int, str] = field(default_factory=dict)  # By `Column.position`.
     answers: Mapping[str, str] = field(default_factory=dict)  # By `Decision.key`.
     maxima: Mapping[str, float] = field(default_factory=dict)  # By question, from a map or an exam.
+    attempts: Attempts = field(default_factory=dict)  # From a report on the same attempts.
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"roles": {str(at): role for at, role in self.roles.items()}}

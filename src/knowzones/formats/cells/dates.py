@@ -21,6 +21,17 @@ def orders_of(text: str) -> set[str]:
     return {order for order, month in months.items() if month <= 12}
 
 
+def parse_moment(text: str) -> datetime.datetime | None:
+    """A time stamp, or None if it is unreadable or could be either of two."""
+    orders = orders_of(text)
+    if len(orders) == 2 or not re.search(r"\d:\d\d|\d{4}", text):
+        return None
+    try:
+        return parser.parse(text, default=DEFAULTS[0], dayfirst="day" in orders, ignoretz=True)
+    except (ValueError, ArithmeticError):
+        return None
+
+
 def parse_date(text: str, first: str) -> datetime.date | None:
     if is_blank(text):
         return None

@@ -11,6 +11,9 @@ from knowzones.formats.reading import IGNORE, Reading
 ROLES = {
     "student": "Student ID",
     "email": "E-mail address",
+    "login": "Login",
+    "canvas": "Canvas ID",
+    "zipgrade": "ZipGrade ID",
     "name": "Student's name",
     "section": "Section",
     "points": "Marks for the question in the header",
@@ -28,16 +31,45 @@ ROLES = {
     "purpose": "Purpose (open, direct)",
     "shown": "Shown (yes, no)",
     "grader": "Grader",
+    "mark": "Mark",
+    "manual": "Mark given by hand",
+    "outof": "Question's maximum",
+    "answer": "Answer",
+    "chosen": "Whether the option was chosen",
+    "wording": "Question's text",
+    "item": "Question's number",
+    "key": "Right answer",
+    "status": "Status",
+    "attempt": "Attempt",
+    "time": "Time of the attempt",
+    "version": "Exam version",
+    "total": "Total",
+    "rubric": "Rubric item",
+    "adjustment": "Adjustment",
+    "labels": "Question's tags",
     IGNORE: "Ignore",
 }
 REPEATABLE = {"name", "points", "ticks", IGNORE}
+REPEATABLE |= {"mark", "manual", "outof", "answer", "wording", "item", "key", "status"}
+REPEATABLE |= {"total", "rubric"}
+# The roles that identify a student, most telling first, and the scheme of each.
+SCHEMES = {
+    "student": "id",
+    "email": "email",
+    "login": "login",
+    "canvas": "canvas",
+    "zipgrade": "zipgrade",
+}
 
 # Matched against a header in lower case, with nothing but its letters and digits.
 HEADERS = {
-    "student": "students?(id|number|no)?|id|sid|user(id|name)|login|learner(id)?|candidate(id)?",
+    "student": "students?(id|number|no)?|id(number)?|sid|sis(user)?id|learner(id)?|candidate(id)?",
+    "login": "user(id|name)|(sis)?login(id)?|netid",
+    "canvas": "canvas(user)?id",
+    "zipgrade": "zipgradeid",
     "email": "(student)?email(address)?",
     "name": "(student|full|first|last|given|family|sur)?name",
-    "section": "sections?|group|class",
+    "section": "(registration)?sections?(names?)?|group|class",
     "question": "(question|item)s?(id|name|number|no)?",
     "score": "scores?|points|marks?",
     "max": "max(imum)?(points|score|marks?)?|outof|pointspossible|possiblepoints",
@@ -66,6 +98,9 @@ def header_key(header: str) -> str:
     return re.sub(r"[\W_]+", "", header.casefold())
 
 
+Signature = Callable[[Sequence[str], Sequence[Sequence[str]]], bool]
+
+
 @dataclass(frozen=True)
 class Layout:
     """One arrangement of a table. A new one needs only this, and a place in `LAYOUTS`."""
@@ -78,6 +113,10 @@ class Layout:
     read: Callable[[Fields], Reading]
     # For headers that do not simply name roles. A role of another layout rules this one out.
     guess: Callable[[Sequence[str]], list[str]] | None = None
+    # Given a header and the first rows under it. Unless it holds, the layout is not tried.
+    signature: Signature | None = None
+    # Whether it is one program's export, which no looser layout may then claim.
+    preset: bool = False
 
     @property
     def roles(self) -> set[str]:
@@ -87,7 +126,7 @@ class Layout:
         return self.guess(header) if self.guess else named_roles(header, self.roles)
 
     def missing(self, roles: Sequence[str]) -> list[str]:
-        present = set(roles) | ({"student"} if {"email", "name"} & set(roles) else set())
+        present = set(roles) | ({"student"} if {*SCHEMES, "name"} & set(roles) else set())
         return [role for role in self.required if role not in present]
 
     def fits(self, roles: Sequence[str]) -> bool:

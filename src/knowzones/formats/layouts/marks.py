@@ -6,15 +6,21 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from knowzones.formats.fields import DECIMAL_MARK, Fields
+from knowzones.formats.fields import DECIMAL_MARK, Fields, listed
 from knowzones.formats.layouts.layout import Layout, header_key, role_of
 from knowzones.formats.layouts.maxima import settle_maxima, take_row_of_maxima
 from knowzones.formats.layouts.questions import header_names, read_questions
 from knowzones.formats.layouts.rows import Positions, first_repeat
-from knowzones.formats.layouts.students import STUDENT_ROLES, leave_out_summaries, read_students
-from knowzones.formats.reading import IGNORE, Marks, QuestionEntry, Reading, StudentEntry
+from knowzones.formats.layouts.students import (
+    STUDENT_ROLES,
+    leave_out_summaries,
+    named_only,
+    read_students,
+)
+from knowzones.formats.reading import IGNORE, Decision, Marks, QuestionEntry, Reading, StudentEntry
 from knowzones.formats.table import quoted
 
+MOST_ASKED = 20  # With more students listed twice, the wrong column identifies them.
 NOT_QUESTIONS = re.compile(
     r"sum|average|avg|mean|percent(age)?|(final|letter)?grade|rank|timestamp|overall|result"
 )
@@ -39,19 +45,43 @@ def read_wide(fields: Fields) -> Reading:
     leave_out_summaries(fields)
     table = fields.table
     students, student_of = read_students(fields)
-    if repeat := first_repeat(student_of):
-        again, first = repeat
-        student = quoted(students[student_of[again]].id)
-        cause = f"student {student} is listed twice, here and in row {table.rows[first]}"
-        raise table.error(cause, again)
+    counted = _rows_that_count(fields, students, student_of)
     questions = [
         QuestionEntry(name, table.header_row, maximum if maximum > 0 else None)
         for name, maximum in zip(names, maxima.tolist(), strict=True)
     ]
     grid = fields.numbers("points")
-    index, question = np.nonzero(~np.isnan(grid))
-    marks = Marks(index, question, grid[index, question], table.rows[index])
-    return checked(fields, students, questions, marks, np.array(fields.positions("points")))
+    index, question = np.nonzero(~np.isnan(grid) & counted[:, None])
+    marks = Marks(student_of[index], question, grid[index, question], table.rows[index])
+    columns = np.array(fields.positions("points"))[question]
+    return checked(fields, students, questions, marks, columns)
+
+
+def _rows_that_count(
+    fields: Fields, students: Sequence[StudentEntry], student_of: Positions
+) -> NDArray[np.bool_]:
+    """One row for each student: where there are several, the user says which."""
+    table, counted = fields.table, np.ones(len(student_of), bool)
+    repeated = np.flatnonzero(np.bincount(student_of) > 1)
+    for student in repeated.tolist():
+        indexes, who = np.flatnonzero(student_of == student), students[student].id
+        rows = table.rows[indexes]
+        cause = f"student {quoted(who)} is listed twice, here and in row {rows[0]}"
+        if named_only(fields) or len(repeated) > MOST_ASKED:
+            raise table.error(cause, indexes[1])
+        choices = {
+            str(row): f"Row {row}: {listed([cell or 'blank' for cell in table.cells_of(at)], 12)}"
+            for at, row in zip(indexes, rows, strict=True)
+        }
+        decision = Decision(
+            f"twice:{who}",
+            f"{cause}. Which row counts?",
+            choices,
+            place=table.place(indexes[1]),
+            remedy="If they are two students, correct the ID.",
+        )
+        counted[indexes] = rows == int(fields.ask(decision) or rows[0])
+    return counted
 
 
 def read_long(fields: Fields) -> Reading:
@@ -67,7 +97,7 @@ def read_long(fields: Fields) -> Reading:
         raise table.error(f"{cause}, here and in row {table.rows[first]}", again)
     given: NDArray[np.bool_] = ~np.isnan(points)
     marks = Marks(student_of[given], question_of[given], points[given], table.rows[given])
-    columns = np.full(len(questions), fields.roles.index("score"))
+    columns = np.full(len(marks), fields.roles.index("score"))
     return checked(fields, students, questions, marks, columns)
 
 
@@ -78,7 +108,7 @@ def checked(
     marks: Marks,
     column_of: Positions,
 ) -> Reading:
-    """Hold every mark between 0 and its maximum. `column_of` is where each question's marks are."""
+    """Hold every mark between 0 and its maximum. `column_of` is where each mark stands."""
     table = fields.table
     if not marks:
         raise table.header_error("there are no marks under the header")
@@ -87,12 +117,12 @@ def checked(
     if fields.is_open(DECIMAL_MARK):
         maxima[:] = np.inf  # Until then, 1.500 may be either side of a mark.
     for at in np.flatnonzero((marks.points < 0) | (marks.points > maxima))[:1]:
-        points, question = marks.points[at], marks.question[at]
+        points = marks.points[at]
         cause = f"{points:.15g} is above the maximum of {maxima[at]:.15g}"
         if points < 0:
             cause = f"{points:.15g} is negative, and a mark cannot be below 0"
         index = int(np.searchsorted(table.rows, marks.row[at]))
-        raise table.error(cause, index, int(column_of[question]))
+        raise table.error(cause, index, int(column_of[at]))
     return Reading(table.file, students=students, questions=questions, marks=marks)
 
 

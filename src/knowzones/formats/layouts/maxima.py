@@ -11,6 +11,7 @@ from knowzones.engine.zones.vocabulary import name_key
 from knowzones.errors import InputError
 from knowzones.formats.cells.numbers import parse_number
 from knowzones.formats.fields import Fields, listed
+from knowzones.formats.layouts.layout import SCHEMES
 from knowzones.formats.layouts.students import SUMMARY, labelled
 from knowzones.formats.reading import Decision, Marks, QuestionEntry
 from knowzones.formats.table import quoted
@@ -75,13 +76,15 @@ def settle_maxima(
     """A maximum comes from the file, the map or the user. Failing those, 0s and 1s are out of 1."""
     known = {name_key(name): maximum for name, maximum in fields.options.maxima.items()}
     graded = set(np.unique(marks.question[(marks.points != 0) & (marks.points != 1)]).tolist())
+    marked = set(np.unique(marks.question).tolist())
     settled, assumed = [], []
     for at, question in enumerate(questions):
-        keys = name_key(f"{question.name} of {question.exam}"), name_key(question.name)
-        maximum = question.maximum or known.get(keys[0]) or known.get(keys[1])
-        if not maximum and not graded:
+        names = f"{question.name} of {question.exam}", question.name, *question.aliases
+        given = (known[key] for key in map(name_key, names) if key in known)
+        maximum = question.maximum or next(given, None)
+        if not maximum and at in marked and not graded:
             maximum = 1.0
-        elif not maximum:
+        elif not maximum and at in marked:
             maximum = _ask_maximum(fields, question, default="" if at in graded else "1")
             if maximum == 1 and at not in graded:
                 assumed.append(question.name)
@@ -114,4 +117,4 @@ def _ask_maximum(fields: Fields, question: QuestionEntry, default: str) -> float
 
 
 def _identities(fields: Fields) -> list[str]:
-    return fields.cells("student").values + fields.cells("email").values
+    return [text for role in SCHEMES for text in fields.cells(role).values]

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from knowzones.formats.fields import Fields
+from knowzones.formats.layouts.layout import SCHEMES
 from knowzones.formats.table import quoted
 
 Positions = NDArray[np.intp]
@@ -43,18 +44,37 @@ def agreed(fields: Fields, role: str, values: NDArray[Any], questions: Positions
 
 
 def leave_out_footer(fields: Fields) -> None:
-    """A note set off under the table, and a last row of totals."""
+    """Notes under the table, and a last row of totals."""
     table = fields.table
     footer = np.zeros(len(table), bool)
-    for index in range(len(table) - 1, 0, -1):
-        label, *rest = filter(None, table.cells_of(index))
-        if rest or " " not in label:
-            break
-        if table.rows[index] - table.rows[index - 1] > 1:
-            footer[index:] = True
+    end = len(table)
+    while end > 1 and sum(map(bool, table.cells_of(end - 1))) == 1:
+        end -= 1
+    listed = [fields.table.columns[at] for at in fields.positions(*SCHEMES, "name")]
+    set_off = False
+    for index in range(end, len(table)):
+        set_off |= table.rows[index] - table.rows[index - 1] > 1
+        label = "".join(table.cells_of(index))
+        column = next((cells for cells in listed if cells[index]), None)
+        if column and sum(map(bool, table.cells_of(end - 1))) > 1:
+            above = {column.values[code] for code in np.unique(column.codes[:end])} - {""}
+            footer[index] = _is_stray(label, above, set_off)
+        footer[index] |= set_off and " " in label
     fields.leave_out(footer, "a note under the table")
     label, *rest = filter(None, fields.table.cells_of(-1))
     if re.fullmatch(r"(grand )?totals?:?", label.casefold()) and not any(
         character.isalpha() for character in "".join(rest)
     ):
         fields.leave_out(fields.table.rows == fields.table.rows[-1], "totals")
+
+
+def _is_stray(label: str, students: set[str], set_off: bool) -> bool:
+    """Whether a line with one cell is a note, rather than a student who has no marks."""
+
+    def shape(text: str) -> str:
+        return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", text))
+
+    coded = re.compile(r"[\d@]").search
+    if not coded(label):
+        return set_off or all(map(coded, students))
+    return shape(label) not in set(map(shape, students)) and (set_off or " " in label)

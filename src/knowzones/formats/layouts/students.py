@@ -6,18 +6,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knowzones.engine.zones.vocabulary import name_key
-from knowzones.formats.fields import Fields
+from knowzones.formats.cells.numbers import is_blank
+from knowzones.formats.fields import Fields, parse_name
+from knowzones.formats.layouts.layout import SCHEMES, header_key
 from knowzones.formats.layouts.rows import Positions, group
 from knowzones.formats.reading import StudentEntry
 from knowzones.formats.table import Cells, quoted
 
-STUDENT_ROLES = ("email", "name", "section")
+STUDENT_ROLES = (*SCHEMES, "name", "section")
 SUMMARY = re.compile(
     r"((class|overall|group|grand) )?(totals?|sum|average|avg|mean|median|count|minimum"
     r"|highest|lowest|st(andar)?d\.? ?dev(iation)?)( (score|marks?|points))?:?"
 )
 # What a spreadsheet leaves of a long number that it has shortened for display.
 ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
+FAMILY_NAME = re.compile(r"(last|family|sur)name")
 
 
 def labelled(fields: Fields, label: re.Pattern[str]) -> NDArray[np.bool_]:
@@ -26,12 +29,20 @@ def labelled(fields: Fields, label: re.Pattern[str]) -> NDArray[np.bool_]:
     def matches(cells: Cells) -> NDArray[np.bool_]:
         return cells.map(lambda text: bool(label.fullmatch(text.casefold())), bool)
 
-    identity = fields.cells(_identifying_role(fields))
-    found, unnamed = matches(identity), ~identity.map(bool, bool)
+    found, unnamed = matches(fields.cells(_identifying_roles(fields)[0])), unidentified(fields)
     if unnamed.any():
         for cells in fields.table.columns.values():
             found |= unnamed & matches(cells)
     return found
+
+
+def unidentified(fields: Fields) -> NDArray[np.bool_]:
+    identifiers = (_identifiers(fields, role) for role in _identifying_roles(fields))
+    return ~np.any([cells.map(bool, bool) for cells in identifiers], axis=0)
+
+
+def named_only(fields: Fields) -> bool:
+    return _identifying_roles(fields) == ["name"]
 
 
 def leave_out_summaries(fields: Fields) -> None:
@@ -41,33 +52,81 @@ def leave_out_summaries(fields: Fields) -> None:
 
 
 def read_students(fields: Fields) -> tuple[tuple[StudentEntry, ...], Positions]:
-    """The students, and each row's position among them."""
-    role, table = _identifying_role(fields), fields.table
-    parts = [table.columns[position] for position in fields.positions("name")]
-    if role == "name":
+    """The students, and each row's position among them. Rows that share an identifier are one."""
+    roles, table = _identifying_roles(fields), fields.table
+    if named_only(fields):
         fields.notices.append("There is no column of IDs, so students are told apart by name.")
-        names = [" ".join(row).strip() for row in zip(*(p.map(str) for p in parts), strict=True)]
-        if "" in names:
-            raise fields.error("this row has no student", names.index(""), role)
-        identities = Cells.of(np.array(names, dtype=object))
-    else:
-        identities = Cells.of(fields.names(role))
-    for text in filter(ROUNDED.fullmatch, identities.values):
-        cause = f"{quoted(text)} is an ID that a spreadsheet has rounded. Save the column as text"
-        raise fields.error(cause, int(identities.map(text.__eq__, bool).argmax()), role)
+    for index in np.flatnonzero(unidentified(fields))[:1]:
+        raise fields.error("the cell is empty, so this row has no student", index, roles[0])
+    columns = {role: _identifiers(fields, role) for role in roles}
+    for role, cells in columns.items():
+        for text in filter(ROUNDED.fullmatch, cells.values):
+            cause = f"{quoted(text)} is an ID that a spreadsheet has rounded"
+            index = int(cells.map(text.__eq__, bool).argmax())
+            raise fields.error(f"{cause}. Save the column as text", index, role)
 
-    codes, firsts = group(identities.groups(name_key))
-    emails, sections = fields.cells("email"), fields.cells("section")
-    students = []
+    codes, firsts = group(*(cells.codes for cells in columns.values()))
+    found: list[tuple[int, dict[str, str]]] = []  # Each one's first row, and identifiers by role.
+    owners: dict[tuple[str, str], int] = {}
+    student_of = []
     for index in firsts.tolist():
-        identifiers = {"email" if role == "email" else "id": identities[index]}
-        if emails[index]:
-            identifiers["email"] = emails[index]
-        name = " ".join(filter(None, (part[index] for part in parts)))
-        section = (sections[index],) if sections[index] else ()
-        students.append(StudentEntry(identifiers, int(table.rows[index]), name, section))
-    return tuple(students), codes
+        given = {role: text for role, cells in columns.items() if (text := cells[index])}
+        keys = [(role, name_key(text)) for role, text in given.items()]
+        shared = next((key for key in keys if key in owners), None)
+        if shared is None:
+            found.append((index, {}))
+        at = owners[shared] if shared else len(found) - 1
+        first, known = found[at]
+        main, key = keys[0]
+        if shared and name_key(known.get(main, key)) != key:
+            cause = f"{quoted(given[shared[0]])} is also in row {table.rows[first]}"
+            raise fields.error(f"{cause}, but beside another ID", index, shared[0])
+        found[at] = first, given | known
+        owners |= dict.fromkeys(keys, at)
+        student_of.append(at)
+
+    names, sections = _names(fields), fields.cells("section")
+    split = {text: _sections(text, sections.values) for text in sections.values}
+    students = tuple(
+        StudentEntry(
+            {SCHEMES.get(role, "id"): known[role] for role in roles if role in known},
+            int(table.rows[index]),
+            names[index],
+            split[sections[index]],
+        )
+        for index, known in found
+    )
+    return students, np.array(student_of, np.intp)[codes]
 
 
-def _identifying_role(fields: Fields) -> str:
-    return next(role for role in ("student", "email", "name") if role in fields.roles)
+def _identifying_roles(fields: Fields) -> list[str]:
+    return [role for role in SCHEMES if role in fields.roles] or ["name"]
+
+
+def _identifiers(fields: Fields, role: str) -> Cells:
+    if role == "name":
+        return _names(fields)
+    only = len(_identifying_roles(fields)) == 1
+
+    def identifier(text: str) -> str:
+        # Beside other identifiers, a dash stands for one that is unknown.
+        unknown = (is_blank(text) and not only) or (role == "email" and text == "anonymous")
+        return "" if unknown or not text else parse_name(text, role)
+
+    return Cells.of(fields.parse(role, identifier))
+
+
+def _names(fields: Fields) -> Cells:
+    table = fields.table
+    positions = fields.positions("name")
+    positions.sort(key=lambda at: bool(FAMILY_NAME.fullmatch(header_key(table.header[at]))))
+    parts = [table.columns[position] for position in positions] or [fields.cells("name")]
+    codes, firsts = group(*(part.codes for part in parts))
+    names = [" ".join(" ".join(part[at] for part in parts).split()) for at in firsts.tolist()]
+    return Cells.of(np.array(names, dtype=object)[codes])
+
+
+def _sections(text: str, column: list[str]) -> tuple[str, ...]:
+    """A list of sections is told from a name with "and" in it by a part that also stands alone."""
+    parts = re.split(r",? and |[,;] ", text)
+    return tuple(filter(None, parts if any(part in column for part in parts) else [text]))
