@@ -161,7 +161,7 @@ def test_maps_links_and_tags():
 )
 def test_bad_input_is_named(data, kind, message):
     with pytest.raises(InputError, match=message):
-        reading(data, kind=kind)
+        reading(data, kind=kind, maxima={"Q2": 9}).settled()
 
 
 def test_a_failed_reading_shows_its_columns_for_correcting():

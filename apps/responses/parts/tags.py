@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from django.db.models import F
 
 from knowzones.engine.zones.vocabulary import Skill, name_key
-from knowzones.formats.joining import untested
+from knowzones.formats.joining import place_among
 
 from ...courses.api import Course
 from ...exams.api import skills_of
@@ -83,10 +83,11 @@ def _judged(run: Run) -> Judged:
             cause = f"several exams have a question {question.name}. Choose one exam"
             raise reading.error_at(tag.row, cause)
         concept, level = concepts.get(tag.skill.concept), tag.skill.level
-        if concept is None or Skill(concept.name, level) not in tested[question.pk]:
-            raise untested(reading, tag, tested[question.pk], "the exam's map")
+        skill = Skill(concept.name, level) if concept else tag.skill
+        place_among(tested[question.pk], skill, reading, tag, "the exam's map")
         with run.at(tag.row):
             grader = tag.grader and tidy_name(tag.grader, "grader")
         cell = (run.student_ids[tag.student], question.pk)
-        judged[cell, graders.setdefault(name_key(grader), grader)][concept.pk, level] = tag.shown
+        verdicts = judged[cell, graders.setdefault(name_key(grader), grader)]
+        verdicts[concepts[tag.skill.concept].pk, level] = tag.shown
     return dict(judged)

@@ -7,6 +7,7 @@ import click
 
 import knowzones
 from knowzones.cli.progress import progress_bar
+from knowzones.cli.replies import answer_option, file_option
 from knowzones.engine.zones.vocabulary import Zone
 
 # The library says what is wrong with a path, in the same words to the command and to Python.
@@ -44,6 +45,9 @@ def _prior(text: str) -> float | str:
     metavar="E",
     help="The chance that an answer misleads, in place of the method's own rates.",
 )
+@answer_option
+@file_option("--sheet", "The sheet that holds the marks, or another file's table.")
+@file_option("--encoding", "For marks, or another file, not in UTF-8, UTF-16 or Windows-1252.")
 @click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder for the results.")
 def command(out: Path, **options: Any) -> None:
     """Infer what each student knows from an exam's marks.

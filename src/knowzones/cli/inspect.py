@@ -7,8 +7,11 @@ from typing import Any
 
 import click
 
+from knowzones.cli.replies import answer_option
 from knowzones.formats import KINDS, Reading, ReadOptions, Source, read
 from knowzones.formats.fields import listed
+from knowzones.formats.replies import Replies, how_to_answer
+from knowzones.formats.table import quoted
 
 
 @click.command("inspect")
@@ -16,10 +19,15 @@ from knowzones.formats.fields import listed
 @click.option("--kind", type=click.Choice(list(KINDS)), help="Refuse a file of any other kind.")
 @click.option("--sheet", default="", help="The sheet of a workbook to read.")
 @click.option("--encoding", default="", help="For text not in UTF-8, UTF-16 or Windows-1252.")
+@answer_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def command(file: Path, kind: str | None, sheet: str, encoding: str, as_json: bool) -> None:
+def command(
+    file: Path, kind: str | None, sheet: str, encoding: str, answers: dict[str, str], as_json: bool
+) -> None:
     """Show what would be read from FILE. Nothing is stored."""
-    reading = read(Source.of(file), ReadOptions(kind=kind or "", sheet=sheet, encoding=encoding))
+    options = ReadOptions(kind=kind or "", sheet=sheet, encoding=encoding, answers=answers)
+    reading = read(Source.of(file), options)
+    Replies(answers).check_choices(reading)
     click.echo(json.dumps(_summary(reading), indent=2) if as_json else _in_words(reading))
 
 
@@ -28,6 +36,7 @@ def _summary(reading: Reading) -> dict[str, Any]:
         "file": reading.file,
         "format": reading.format,
         "kind": reading.kind,
+        **({"questions": 0} if reading.assignments else {}),
         **reading.counts,
         "notices": reading.notices,
         "decisions": [asdict(decision) for decision in reading.open_decisions],
@@ -42,8 +51,21 @@ def _in_words(reading: Reading) -> str:
     sections = {
         "Holds": [f"{thing}: {count:,}" for thing, count in reading.counts.items()],
         "Columns": [f"{reading.roles[role]}: {listed(names)}" for role, names in headers.items()],
+        "Questions": [
+            f"{q.name}{f' (out of {q.maximum:g})' if q.maximum else ''}: {quoted(q.text)}"
+            for q in reading.questions
+            if q.text
+        ],
         "Notices": list(reading.notices),
-        "To decide": [f"{d.prompt} {d.remedy}" for d in reading.open_decisions],
+        "To decide": [
+            " ".join(filter(None, (d.prompt, d.remedy, how_to_answer(d))))
+            for d in reading.open_decisions
+        ],
+        "Decided": [
+            f"{d.prompt} {d.choices.get(d.answer, d.answer)}. {how_to_answer(d)}"
+            for d in reading.decisions
+            if d.answer
+        ],
     }
     lines = [f"{reading.file}: {reading.title}"]
     for heading, entries in sections.items():

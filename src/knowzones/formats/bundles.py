@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from os.path import commonprefix
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -29,7 +28,9 @@ def read_bundle(source: Source, options: ReadOptions) -> Reading | None:
     if not names:
         return None
     if len(names) > MOST_TABLES:
-        raise InputError(f"the zip has more than the limit of {MOST_TABLES} tables", file=source.name)
+        raise InputError(
+            f"the zip has more than the limit of {MOST_TABLES} tables", file=source.name
+        )
     if len(names) > 1:
         options = replace(options, roles={})
     parts = [preview_table(Source(name, archive.read(name)), options) for name in names]
@@ -49,7 +50,11 @@ def read_bundle(source: Source, options: ReadOptions) -> Reading | None:
         for part in parts:
             if part.error:
                 raise part.error
-        whole = _merged(whole, _as_versions(source.name, parts, ask) if whole.format == SCORES.name else parts)
+        if whole.format == SCORES.name:
+            parts = _as_versions(source.name, parts, ask)
+            if all(decision.answer for decision in decisions.values()):
+                _check_maxima(parts)
+        whole = _merged(whole, parts)
     except InputError as error:
         place = ", ".join(filter(None, (error.file * (error.file != source.name), error.place)))
         whole = replace(whole, error=InputError(error.cause, file=source.name, place=place))
@@ -61,18 +66,22 @@ def read_bundle(source: Source, options: ReadOptions) -> Reading | None:
         if not (whole.format == SCORES.name and notice.startswith("No evidence"))
     ]
     rubric = tuple(item for part in parts for item in part.rubric)
-    return replace(whole, notices=tuple(notices), decisions=tuple(decisions.values()), rubric=rubric)
+    return replace(
+        whole, notices=tuple(notices), decisions=tuple(decisions.values()), rubric=rubric
+    )
 
 
 def _in_number_order(name: str) -> list[str]:
     return [part.zfill(9) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
 
 
-def _as_versions(file: str, parts: Sequence[Reading], ask: Callable[[Decision], str]) -> list[Reading]:
+def _as_versions(
+    file: str, parts: Sequence[Reading], ask: Callable[[Decision], str]
+) -> list[Reading]:
     """Call each version by the words in which its file's name differs from the others'."""
     words = [re.split(r"[_\s/]+", part.file[:-4]) for part in parts]
-    start, end = len(commonprefix(words)), len(commonprefix([own[::-1] for own in words]))
-    labels = [" ".join(own[start : len(own) - end]) for own in words]
+    common = set.intersection(*map(set, words))
+    labels = [" ".join(word for word in own if word not in common) for own in words]
     if not all(labels) or len(set(labels)) < len(labels):
         labels = [str(number) for number in range(1, len(parts) + 1)]
     own = {v: [q.name for q in part.questions] for v, part in zip(labels, parts, strict=True)}
@@ -87,6 +96,15 @@ def _as_versions(file: str, parts: Sequence[Reading], ask: Callable[[Decision], 
         )
         for part, names in zip(parts, renamed, strict=True)
     ]
+
+
+def _check_maxima(versions: Sequence[Reading]) -> None:
+    maxima: dict[str, float | None] = {}
+    for version in versions:
+        for entry in version.questions:
+            if (first := maxima.setdefault(entry.name, entry.maximum)) != entry.maximum:
+                cause = f"{entry.name} is out of {entry.maximum:g} here, but {first:g} in another"
+                raise version.error_at(entry.row, f"{cause} version, so they are not one question")
 
 
 def _merged(whole: Reading, parts: Sequence[Reading]) -> Reading:
@@ -104,9 +122,7 @@ def _merged(whole: Reading, parts: Sequence[Reading]) -> Reading:
             owners |= dict.fromkeys(keys, at)
             student_of.append(at)
         for entry in part.questions:
-            if (first := questions.setdefault(entry.name, entry)).maximum != entry.maximum:
-                cause = f"{entry.name} is out of {entry.maximum} here, but {first.maximum} elsewhere"
-                raise part.error_at(entry.row, f"{cause}, so they are not the same question")
+            questions.setdefault(entry.name, entry)
         order = list(questions)
         question_of = [order.index(entry.name) for entry in part.questions]
         if marks := part.marks:
@@ -117,11 +133,15 @@ def _merged(whole: Reading, parts: Sequence[Reading]) -> Reading:
                     who, name = quoted(part.students[own].id), part.questions[question].name
                     raise part.error_at(row, f"{who} has a mark for {name} in another table too")
                 marked[cell] = points, row
-        tags = (t._replace(student=student_of[t.student], question=question_of[0]) for t in part.tags)
+        tags = (
+            t._replace(student=student_of[t.student], question=question_of[0]) for t in part.tags
+        )
         mapped = (entry._replace(question=question_of[0]) for entry in part.map)
         whole = replace(whole, tags=(*whole.tags, *tags), map=(*whole.map, *mapped))
     if not marked:
         raise InputError("none of its tables has a mark", file=whole.file)
     cells, values = np.array(list(marked), np.intp), np.array(list(marked.values()))
     merged = Marks(cells[:, 0], cells[:, 1], values[:, 0], values[:, 1].astype(np.intp))
-    return replace(whole, students=tuple(students), questions=tuple(questions.values()), marks=merged)
+    return replace(
+        whole, students=tuple(students), questions=tuple(questions.values()), marks=merged
+    )

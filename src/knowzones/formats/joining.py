@@ -6,7 +6,7 @@ The reader checks each file alone. The rules here are those that hold between fi
 import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 import numpy as np
@@ -15,33 +15,44 @@ from numpy.typing import NDArray
 from knowzones.engine.zones.evidence import PASS_SHARE, TAG, Evidence, Question
 from knowzones.engine.zones.vocabulary import Link, Skill, name_key
 from knowzones.errors import InputError
-from knowzones.formats.reader import read
+from knowzones.formats.reader import preview, preview_together
 from knowzones.formats.reading import QuestionEntry, Reading, TagEntry
-from knowzones.formats.source import ReadOptions, Source
+from knowzones.formats.replies import Replies, settled
+from knowzones.formats.source import Source
 
 NAMES_SHOWN = 5
+SHARED_SCHEMES = {"id", "email", "login"}
 
 
 def read_evidence(
-    marks: Sequence[Source], map: Source, links: Source | None = None, tags: Source | None = None
+    marks: Sequence[Source],
+    map: Source,
+    links: Source | None = None,
+    tags: Source | None = None,
+    replies: Replies | None = None,
 ) -> tuple[Evidence, tuple[str, ...]]:
     """The evidence in these files, and notices of whatever had to be assumed about them."""
-    joining = _Joining(map)
+    replies = replies or Replies()
+    joining = _Joining(map, replies)
     for position, source in enumerate(marks):
         if any(source.data == earlier.data for earlier in marks[:position]):
             raise InputError("the same marks are given twice", file=source.name)
-        joining.add_marks(source)
+    joining.add_marks(marks)
     joining.add_unanswered_questions()
     if links:
         joining.add_links(links)
     if tags:
         joining.add_tags(tags)
-    return joining.evidence(), tuple(joining.notices)
+    return joining.evidence(), (*joining.notices, *replies.unused(joining.readings))
 
 
-def untested(reading: Reading, tag: TagEntry, tested: Sequence[Skill], map_name: str) -> InputError:
-    """The refusal of a tag on a skill that is not among its question's."""
-    return reading.error_at(
+def place_among(
+    tested: Sequence[Skill], skill: Skill, reading: Reading, tag: TagEntry, map_name: str
+) -> int:
+    """Where the tag's `skill`, as the map spells it, stands among those of its question."""
+    if skill in tested:
+        return tested.index(skill)
+    raise reading.error_at(
         tag.row,
         f"the question “{reading.questions[tag.question].name}” does not test {tag.skill}. "
         f"In {map_name} it tests {', '.join(map(str, tested)) or 'nothing'}",
@@ -66,7 +77,9 @@ class _Asked:
 
 
 class _Joining:
-    def __init__(self, map: Source) -> None:
+    def __init__(self, map: Source, replies: Replies) -> None:
+        self.replies = replies
+        self.readings: list[Reading] = []
         self.notices: list[str] = []
         self.spellings: dict[str, str] = {}
         self.students: list[str] = []
@@ -75,7 +88,7 @@ class _Joining:
         self.asked: defaultdict[int, list[_Asked]] = defaultdict(list)
         self.links: tuple[Link, ...] = ()
 
-        self.map = self._read(map, ReadOptions(kind="map")).settled()
+        self.map = self._read(map, "map")
         self.namesakes: dict[str, list[int]] = {}
         for position, question in enumerate(self.map.questions):
             self.namesakes.setdefault(name_key(question.name), []).append(position)
@@ -84,18 +97,41 @@ class _Joining:
         for entry in self.map.map:
             self.skills[entry.question][self._respelt(entry.skill)] = None
 
-    def add_marks(self, source: Source) -> None:
-        stem = PurePath(source.name.removesuffix(".gz")).stem
+    def add_marks(self, sources: Sequence[Source]) -> None:
+        stems = [PurePath(source.name.removesuffix(".gz")).stem for source in sources]
         # Where the map tells exams apart, a file named after one of them holds that exam.
-        named = stem if name_key(stem) in self.map_exams else ""
-        reading = self._read(source, ReadOptions(kind="marks", maxima=self._maxima(named)))
+        exams = [stem if name_key(stem) in self.map_exams else "" for stem in stems]
+        readings = preview_together(
+            [
+                (source, replace(self.replies.options(source, "marks"), maxima=self._maxima(exam)))
+                for source, exam in zip(sources, exams, strict=True)
+            ]
+        )
+        for reading, stem, exam in zip(readings, stems, exams, strict=True):
+            if self._noted(reading).marks:
+                self._add_marks(reading, stem, exam)
+            elif reading.questions:
+                cause = "this file has answers but no marks. Give the file of marks with it"
+                raise InputError(cause, file=reading.file)
+
+    def _add_marks(self, reading: Reading, stem: str, named: str) -> None:
+        if any(not decision.key.startswith("max:") for decision in reading.open_decisions):
+            settled(reading)  # The reply may change what the questions are.
         # A misspelt question also has no maximum, and the spelling is the cause to name.
         mapped = [self._mapped(reading, entry, entry.exam or named) for entry in reading.questions]
-        reading.settled()
+        settled(reading)
+        if len(set(mapped)) < len(mapped) and not any(entry.exam for entry in reading.questions):
+            twice = next(at for at in mapped if mapped.count(at) > 1)
+            both = " and ".join(
+                q.name for q, at in zip(reading.questions, mapped, strict=True) if at == twice
+            )
+            cause = f"{both} are both “{self.map.questions[twice].name}” in {self.map.file}"
+            raise InputError(f"{cause}. Use these names there", file=reading.file)
         students, points = self._students_of(reading), reading.points()
         absent = [reading.students[at].id for at in np.flatnonzero(np.isnan(points).all(axis=1))]
-        self._notice(reading, "these students have no marks:", absent)
-        unnamed = len(self.exams)
+        if not any(notice.startswith("No evidence") for notice in reading.notices):
+            self._notice(reading, "these students have no marks:", absent)
+        unnamed, sittings = len(self.exams), []
         for column, (entry, position) in enumerate(zip(reading.questions, mapped, strict=True)):
             in_map = self.map.questions[position]
             name = entry.exam or in_map.exam
@@ -115,6 +151,10 @@ class _Joining:
                     cause = f"“{student.id}” has a mark for “{entry.name}” in an earlier file too"
                     raise reading.error_at(student.row, cause)
             asked.marks.append((students[marked], points[marked, column]))
+            sittings.append(asked)
+        for question, skill, _ in reading.map:  # A rubric adds to the map.
+            self.skills[mapped[question]][self._respelt(skill)] = None
+        self._add_tags(reading, students.tolist(), sittings)
 
     def add_unanswered_questions(self) -> None:
         """Their skills belong to the course all the same, and tags may speak of them."""
@@ -132,7 +172,7 @@ class _Joining:
         self._notice(self.map, f"these are {words}:", self._names(repeated))
 
     def add_links(self, source: Source) -> None:
-        reading = self._read(source, ReadOptions(kind="links")).settled()
+        reading = self._read(source, "links")
         if not any(name_key(concept) in self.spellings for concept in reading.concepts):
             words = f"no link names a concept of {self.map.file}, so nothing is derived from them"
             self.notices.append(f"{reading.file}: {words}.")
@@ -144,15 +184,16 @@ class _Joining:
         )
 
     def add_tags(self, source: Source) -> None:
-        reading = self._read(source, ReadOptions(kind="tags")).settled()
+        reading = self._read(source, "tags")
         students = self._students_of(reading).tolist()
-        questions = [self._tagged(reading, entry) for entry in reading.questions]
+        self._add_tags(reading, students, [self._tagged(reading, q) for q in reading.questions])
+
+    def _add_tags(self, reading: Reading, students: list[int], questions: list[_Asked]) -> None:
+        tested = [list(self.skills[asked.mapped]) for asked in questions]
         for tag in reading.tags:
-            asked, skill = questions[tag.question], self._respelt(tag.skill)
-            tested = list(self.skills[asked.mapped])
-            if skill not in tested:
-                raise untested(reading, tag, tested, self.map.file)
-            asked.tags.append((students[tag.student], tested.index(skill), tag.shown))
+            skill = self._respelt(tag.skill)
+            place = place_among(tested[tag.question], skill, reading, tag, self.map.file)
+            questions[tag.question].tags.append((students[tag.student], place, tag.shown))
 
     def evidence(self) -> Evidence:
         exams = self._exams_in_order()
@@ -194,8 +235,14 @@ class _Joining:
             exams=tuple(exam.name for exam in exams),
         )
 
-    def _read(self, source: Source, options: ReadOptions) -> Reading:
-        reading = read(source, options)
+    def _read(self, source: Source, kind: str) -> Reading:
+        return settled(self._noted(preview(source, self.replies.options(source, kind))))
+
+    def _noted(self, reading: Reading) -> Reading:
+        if reading.error:
+            raise reading.error
+        self.readings.append(reading)
+        self.replies.check_choices(reading)
         self.notices += [f"{reading.file}: {notice}" for notice in reading.notices]
         return reading
 
@@ -225,7 +272,8 @@ class _Joining:
         return maxima
 
     def _mapped(self, reading: Reading, entry: QuestionEntry, exam: str) -> int:
-        candidates = self._candidates(entry.name, exam)
+        found = (self._candidates(name, exam) for name in (entry.name, *entry.aliases))
+        candidates = next(filter(None, found), [])
         if len(candidates) == 1:
             return candidates[0]
         if candidates:
@@ -260,7 +308,13 @@ class _Joining:
         earlier, before = dict(self.student_by_identifier), len(self.students)
         rows: dict[int, int] = {}
         for entry in reading.students:
-            keys = [name_key(identifier) for identifier in entry.identifiers.values()]
+            # One tool's own number may equal another student's ID.
+            keys = [
+                name_key(
+                    value if scheme in SHARED_SCHEMES or value == entry.id else f"{scheme} {value}"
+                )
+                for scheme, value in entry.identifiers.items()
+            ]
             position = next((earlier[key] for key in keys if key in earlier), len(self.students))
             if position == len(self.students):
                 self.students.append(entry.id)

@@ -161,7 +161,9 @@ class TextSheet(Sheet):
 class Worksheet(Sheet):
     decimal_point = True
 
-    def __init__(self, file: str, name: str, limits: Limits, book: CalamineWorkbook, errors: Errors) -> None:
+    def __init__(
+        self, file: str, name: str, limits: Limits, book: CalamineWorkbook, errors: Errors
+    ) -> None:
         super().__init__(file, name, limits)
         self.book, self.errors = book, errors
 

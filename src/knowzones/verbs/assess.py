@@ -1,6 +1,6 @@
 """From an exam's marks to each student's zones."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -19,6 +19,7 @@ from knowzones.engine.zones.vocabulary import Zone
 from knowzones.errors import InputError
 from knowzones.formats import Source, write_csv
 from knowzones.formats.joining import read_evidence
+from knowzones.formats.replies import ByFile, Replies
 from knowzones.reports.assessment import assessment_report
 from knowzones.verbs.folder import result_folder, write_summary
 
@@ -131,6 +132,9 @@ def assess(
     method: Literal["published"] = "published",
     prior: float | Literal["rate"] = Settings.prior,
     error: float | None = None,
+    answers: Mapping[str, object] | None = None,
+    sheet: ByFile = "",
+    encoding: ByFile = "",
     out: str | PathLike[str] | None = None,
     progress: Progress = silent,
 ) -> AssessResult:
@@ -144,6 +148,9 @@ def assess(
         method: How probabilities are computed. Zones are the same under every method.
         prior: The probability of knowing a skill before any evidence, or "rate".
         error: The chance that a piece of evidence misleads, in place of the method's own rates.
+        answers: Replies to what the files leave open, such as {"attempts": "best"}.
+        sheet: The sheet that holds the marks, or a sheet for each file's name.
+        encoding: The encoding of the marks, or one for each file's name.
         out: A folder to write the result into. Nothing is written without it.
         progress: Called with the share done and the name of the step.
 
@@ -164,7 +171,8 @@ def assess(
         map_file = Source.of(map, "map")
         links_file = None if links is None else Source.of(links, "links")
         tags_file = None if tags is None else Source.of(tags, "tags")
-        evidence, notices = read_evidence(marks_files, map_file, links_file, tags_file)
+        replies = Replies(answers or {}, sheet, encoding)
+        evidence, notices = read_evidence(marks_files, map_file, links_file, tags_file, replies)
 
         span = 0.25 if folder else 0.85
         assessment = infer(

@@ -1,5 +1,15 @@
 """Every layout that the reader knows. The first that fits a header is taken."""
 
-from knowzones.formats.layouts import links, maps, marks, tags
+from knowzones.formats.layouts import links, maps, marks, roster, tags
+from knowzones.formats.layouts.results import PRESETS
 
-LAYOUTS = (tags.TAGS, marks.LONG, links.LINKS, maps.LONG, maps.MATRIX, marks.WIDE)
+LAYOUTS = (
+    *PRESETS,
+    tags.TAGS,
+    marks.LONG,
+    links.LINKS,
+    maps.LONG,
+    maps.MATRIX,
+    roster.ROSTER,
+    marks.WIDE,
+)

@@ -52,7 +52,10 @@ def read_roster(fields: Fields) -> Reading:
     rows, cells = fields.table.rows, fields.cells("section")
     for index, at in enumerate(student_of.tolist()):
         if rows[index] != students[at].row:
-            if any(fields.table.columns[n][index] not in students[at].name for n in fields.positions("name")):
+            if any(
+                fields.table.columns[n][index] not in students[at].name
+                for n in fields.positions("name")
+            ):
                 cause = f"row {students[at].row} has the same ID, but another name"
                 raise fields.table.error(cause, index)
             sections[at][cells[index]] = None

@@ -35,7 +35,9 @@ def read_results(fields: Fields) -> Reading:
         return np.column_stack([columns.get(at + offset, blank) for at in positions])
 
     manual = numbers(1, "manual")
-    automatic = fields.numbers("mark", lambda text: "" if number(text) is None and text[:1].isalpha() else text)
+    automatic = fields.numbers(
+        "mark", lambda text: "" if number(text) is None and text[:1].isalpha() else text
+    )
     if overruled := int((~np.isnan(manual) & ~np.isnan(automatic) & (manual != automatic)).sum()):
         fields.notices.append(f"Manual scores that replace an automatic one: {overruled:,}.")
     answers = [fields.beside(at, -2, "answer") for at in positions]

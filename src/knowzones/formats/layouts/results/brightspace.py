@@ -47,7 +47,9 @@ def read_details(fields: Fields) -> Reading:
         raise fields.error(cause, index, "score")
 
     parts: list[list[str]] = [[] for _ in firsts]
-    options = zip(fields.cells("answer").map(plain_text), fields.cells("chosen").map(plain_text), strict=True)
+    options = zip(
+        fields.cells("answer").map(plain_text), fields.cells("chosen").map(plain_text), strict=True
+    )
     for cell, (option, chosen) in zip(cells.tolist(), options, strict=True):
         if chosen.casefold() == "checked":
             parts[cell].append(option)

@@ -78,7 +78,10 @@ def read_classic(fields: Fields) -> Reading:
 
 
 def _ask_about_zeros(
-    fields: Fields, questions: list[QuestionEntry], points: NDArray[np.float64], answers: list[Cells]
+    fields: Fields,
+    questions: list[QuestionEntry],
+    points: NDArray[np.float64],
+    answers: list[Cells],
 ) -> None:
     """Classic Quizzes gives an essay 0 until someone marks it."""
     doubtful = [
@@ -108,7 +111,9 @@ def read_new(fields: Fields) -> Reading:
     positions, points = fields.positions("mark"), fields.numbers("mark")
     questions = []
     for column, at in enumerate(positions):
-        unmarked = fields.beside(at, 1, "status").map(lambda text: bool(UNMARKED.search(text)), bool)
+        unmarked = fields.beside(at, 1, "status").map(
+            lambda text: bool(UNMARKED.search(text)), bool
+        )
         points[unmarked, column] = np.nan
         own = max(fields.beside(at, -3, "item").values)
         text = plain_text(fields.table.header[at - 1])

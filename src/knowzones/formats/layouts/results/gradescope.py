@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -85,6 +84,9 @@ def read_evaluations(fields: Fields) -> Reading:
     points = fields.numbers("score")
     if items:  # An answer is graded once it has an item or an adjustment.
         points[~ticks.any(axis=1) & ~fields.cells("adjustment").map(bool, bool)] = np.nan
+    if maximum == 0:
+        fields.notices.append(f"Left out, as worth no points: {question.name}.")
+        return Reading(fields.table.file)
     if np.isnan(points).all():
         fields.notices.append(f"No answer to {question.name} has been graded.")
         return Reading(fields.table.file, questions=(question,))

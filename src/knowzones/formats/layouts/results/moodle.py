@@ -67,7 +67,9 @@ def read_grades(fields: Fields) -> Reading:
             "If the quiz draws or shuffles its questions, a column is not one question. Add the "
             "Responses report, with question text: it tells them apart, and brings the answers."
         )
-    elif missing := sum(key not in joined for key, done in zip(attempts, finished, strict=True) if done):
+    elif missing := sum(
+        key not in joined for key, done in zip(attempts, finished, strict=True) if done
+    ):
         fields.notices.append(f"Attempts that the Responses report lacks: {missing:,}.")
     numbers = [int(slot[1]) for slot in slots]
     cells = [
@@ -79,7 +81,9 @@ def read_grades(fields: Fields) -> Reading:
     reading = _read(fields, points, numbers, cells, maxima)
     headers = {f"Q{slot[1]}": (slot[0], slot[0].partition("/")[0]) for slot in slots}
     questions = (replace(q, aliases=q.aliases + headers.get(q.name, ())) for q in reading.questions)
-    return replace(reading, questions=tuple(questions), attempts=joined or dict.fromkeys(attempts, ()))
+    return replace(
+        reading, questions=tuple(questions), attempts=joined or dict.fromkeys(attempts, ())
+    )
 
 
 def read_responses(fields: Fields) -> Reading:
@@ -97,7 +101,9 @@ def read_responses(fields: Fields) -> Reading:
     rows = list(zip(*slots, strict=True))
     if not rows:
         raise table.header_error("no column is headed like “Response 1”")
-    cells = [cell if done else NOTHING for row, done in zip(rows, finished, strict=True) for cell in row]
+    cells = [
+        cell if done else NOTHING for row, done in zip(rows, finished, strict=True) for cell in row
+    ]
     fields.notices.append("This report has no marks. To join them, give the Grades report with it.")
     nothing = np.full((len(table), len(numbers)), np.nan)
     reading = _read(fields, nothing, numbers, cells, nothing[0])

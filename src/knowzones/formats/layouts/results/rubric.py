@@ -34,7 +34,9 @@ def with_rubric(
         key, text = f"{question.name}:{column + 1}", " ".join(table.header[at].split())
         about = f"{quoted(text)} in {question.name}"
         meaning = Decision(ITEM + key, f"What does a tick on {about} mean?", MEANINGS, IGNORE)
-        skills = Decision(SKILL + key, f"Which skill is {about} about?", answer=suggested, text=True)
+        skills = Decision(
+            SKILL + key, f"Which skill is {about} about?", answer=suggested, text=True
+        )
         meaning, skills = (each.answered(fields.options.answers) for each in (meaning, skills))
         count = int(ticks[:, column].sum())
         items.append(RubricItem(question.name, text, values[column], count, meaning, skills))
@@ -62,7 +64,9 @@ def with_rubric(
                 verdicts = {not shown for shown in columns.values()}
                 verdicts = verdicts if len(verdicts) == 1 else set()
             if verdicts:  # A fault outweighs a merit.
-                tags.append(TagEntry(int(student), 0, skill, all(verdicts), graders[index], int(row)))
+                tags.append(
+                    TagEntry(int(student), 0, skill, all(verdicts), graders[index], int(row))
+                )
     mapped = tuple(MapEntry(0, skill, table.header_row) for skill in meanings)
     return replace(reading, rubric=tuple(items), map=mapped, tags=tuple(tags))
 

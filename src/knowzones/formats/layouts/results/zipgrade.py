@@ -56,7 +56,9 @@ def read_full(fields: Fields) -> Reading:
         fields.notices.append("The file has no points, so each answer is marked by its key.")
 
     versions = fields.cells("version")
-    renamed = names_by_version(table.file, dict.fromkeys(sorted(versions.values), names), fields.ask)
+    renamed = names_by_version(
+        table.file, dict.fromkeys(sorted(versions.values), names), fields.ask
+    )
     order = {n: at for at, n in enumerate(dict.fromkeys(n for v in renamed.values() for n in v))}
     places = np.array([[order[name] for name in renamed[version]] for version in versions.values])
     responses = Responses.of_grid(points, [table.columns[at] for at in answers.values()])
