@@ -14,11 +14,11 @@ import unicodedata
 import zipfile
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import charset_normalizer
 import clevercsv
@@ -33,6 +33,7 @@ from knowzones.formats.table import Cells, Table
 from knowzones.formats.writing import FORMULA
 
 HEAD_ROWS = 40
+BLOCK_CELLS = 2_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATORS = [",", ";", "\t"]
 GZIP, ZIP, XLS = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -46,6 +47,14 @@ SAVE_AS = "Save the table as CSV or XLSX"
 ERROR_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]* t="e"[^>/]*>(?:<f[^<]*(?:</f>)?)?<v>([^<]*)')
 
 Errors = Mapping[tuple[int, int], str]  # By row and column, from 1.
+
+
+class Block(NamedTuple):
+    """Some rows of a table, with their cells as the file or the DataFrame held them."""
+
+    rows: NDArray[Any]  # What messages call each row.
+    columns: Mapping[int, NDArray[Any]]
+    text: Callable[[Any], str]  # Turns a cell into tidy text.
 
 
 class Sheet(ABC):
@@ -93,6 +102,11 @@ class Sheet(ABC):
         table = Table(self.file, header, header_row, rows, columns, self.decimal_point)
         return table.without(empty | header_again)
 
+    def blocks(self) -> Iterator[Block]:
+        """Every row from the first, for a table too long to hold as text all at once."""
+        columns = self._columns(None)
+        yield Block(np.arange(len(columns[0])) + 1, columns, self._text)
+
 
 class TextSheet(Sheet):
     def __init__(self, file: str, text: str, limits: Limits) -> None:
@@ -125,6 +139,22 @@ class TextSheet(Sheet):
             frame = self._parse_ragged(positions)
         return {int(position): frame[position].to_numpy() for position in frame.columns}
 
+    def blocks(self) -> Iterator[Block]:
+        # One column to spare shows the caller a row that has a separator too many.
+        width = max(map(len, islice(self._records(), max(self.head)))) + 1
+        try:
+            for frame in self._parse(width, None, chunksize=BLOCK_CELLS // width):
+                columns = {at: frame[at].to_numpy() for at in range(width)}
+                yield Block(frame.index.to_numpy() + 1, columns, self._text)
+        except pd.errors.ParserError as error:
+            row = re.search(r"in line (\d+)", str(error))
+            cause = "this row has more cells than the header"
+            raise InputError(
+                cause if row else "a quotation mark is opened and never closed",
+                file=self.file,
+                place=f"row {row[1]}" if row else "",
+            ) from error
+
     def _parse_ragged(self, positions: Collection[int] | None) -> pd.DataFrame:
         """A row further down is longer than those of the head, or a quotation never ends."""
         widths = [len(record) for record in self._records()]
@@ -136,7 +166,7 @@ class TextSheet(Sheet):
             cause = "a quotation mark is opened and never closed"
             raise InputError(cause, file=self.file, place=f"row {len(widths)}") from error
 
-    def _parse(self, width: int, positions: Collection[int] | None) -> pd.DataFrame:
+    def _parse(self, width: int, positions: Collection[int] | None, **reading: Any) -> Any:
         # The C parser makes one string for each distinct value of a block, not one for each cell.
         return pd.read_csv(
             io.BytesIO(self.data),
@@ -148,6 +178,7 @@ class TextSheet(Sheet):
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
+            **reading,
         )
 
     def _text(self, cell: str) -> str:
