@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "knowzones.apps.responses",
     "knowzones.apps.scans",
     "knowzones.apps.inference",
+    "knowzones.apps.comparisons",
     "knowzones.apps.dashboards",
     "knowzones.apps.demo",
     "django.contrib.auth",

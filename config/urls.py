@@ -12,6 +12,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
         "responses",
         "scans",
         "inference",
+        "comparisons",
         "dashboards",
         "demo",
     )

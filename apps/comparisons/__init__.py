@@ -1,0 +1,1 @@
+"""Research: practice logs, the search for their splits, and studies of ACT-R models."""

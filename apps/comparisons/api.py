@@ -1,0 +1,1 @@
+"""What the comparisons app offers."""

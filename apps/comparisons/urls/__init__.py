@@ -1,0 +1,4 @@
+from . import logs
+
+app_name = "comparisons"
+urlpatterns = [*logs.urlpatterns]
