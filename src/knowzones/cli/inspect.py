@@ -17,7 +17,7 @@ from knowzones.formats.table import quoted
 @click.command("inspect")
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--kind", type=click.Choice(list(KINDS)), help="Refuse a file of any other kind.")
-@click.option("--sheet", default="", help="The sheet of a workbook to read.")
+@click.option("--sheet", default="", help="The sheet of a workbook, or quiz of a package.")
 @click.option("--encoding", default="", help="For text not in UTF-8, UTF-16 or Windows-1252.")
 @answer_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -36,9 +36,10 @@ def _summary(reading: Reading) -> dict[str, Any]:
         "file": reading.file,
         "format": reading.format,
         "kind": reading.kind,
-        **({"questions": 0} if reading.assignments else {}),
+        **({"questions": 0} if reading.assignments or reading.kind == "questions" else {}),
         **reading.counts,
         "notices": reading.notices,
+        "skipped": reading.skipped,
         "decisions": [asdict(decision) for decision in reading.open_decisions],
         "columns": [{"header": column.header, "role": column.role} for column in reading.columns],
     }
@@ -57,6 +58,7 @@ def _in_words(reading: Reading) -> str:
             if q.text
         ],
         "Notices": list(reading.notices),
+        "Skipped": list(reading.skipped),
         "To decide": [
             " ".join(filter(None, (d.prompt, d.remedy, how_to_answer(d))))
             for d in reading.open_decisions

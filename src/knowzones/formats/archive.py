@@ -28,6 +28,7 @@ class Archive:
             opened = zipfile.ZipFile(io.BytesIO(source.data))
         except _DAMAGE as error:
             raise _damaged(source.name) from error
+        limits.check("entries", len(opened.infolist()), source.name)
         limits.check("unpacked_size", sum(p.file_size for p in opened.infolist()), source.name)
         return cls(source.name, opened)
 
@@ -39,7 +40,9 @@ class Archive:
 
     def read(self, name: str) -> bytes:
         try:
-            return self.zip.read(name)
+            # Asked for everything, zipfile would inflate past the size that the entry declares.
+            with self.zip.open(name) as entry:
+                return entry.read(self.zip.getinfo(name).file_size + 1)
         except _DAMAGE as error:
             raise _damaged(self.file) from error
 

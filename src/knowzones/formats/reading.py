@@ -22,6 +22,14 @@ KINDS = {
     "concepts": "concepts",
 }
 IGNORE = "ignore"
+BLOCK_ROLES = {
+    "question": "New question",
+    "text": "More of it",
+    "option": "Option",
+    "right": "Right option",
+    "key": "Key",
+    IGNORE: "Leave out",
+}
 
 
 class Column(NamedTuple):
@@ -72,6 +80,14 @@ class Option(NamedTuple):
     text: str
     right: bool = False
     label: str = ""  # What the file or the paper calls it, such as "B".
+    html: str = ""
+
+
+class Block(NamedTuple):
+    """A paragraph of an exam that was written as a document."""
+
+    text: str
+    role: str  # A key of `BLOCK_ROLES`.
 
 
 @dataclass(frozen=True)
@@ -87,10 +103,11 @@ class QuestionEntry:
     exam: str = ""
     date: datetime.date | None = None
     text: str = ""  # Plain text, as a results file has it.
-    html: str = ""  # With its formatting, as a question file has it. Not yet cleaned.
+    html: str = ""  # With its formatting, as a question file has it.
+    title: str = ""
     kind: str = ""  # Such as "essay".
     options: tuple[Option, ...] = ()
-    key: str = ""  # The right answer, where no option holds it.
+    key: str = ""  # The right answer, where no option holds it. Several take a line each.
     suggested_concepts: tuple[str, ...] = ()  # From the file's tags and categories.
     source_id: str = ""  # What the system that wrote the file calls it.
     aliases: tuple[str, ...] = ()  # What else a map may call it, such as its column's header.
@@ -181,7 +198,9 @@ class Reading:
     decisions: tuple[Decision, ...] = ()
     error: InputError | None = None  # Only `preview` returns a reading that failed.
 
-    sheets: tuple[str, ...] = ()
+    heading: str = ""  # What the file calls its exam.
+    blocks: tuple[Block, ...] = ()
+    sheets: tuple[str, ...] = ()  # Or the quizzes of a package.
     sheet: str = ""
     header_row: int = 0
     columns: tuple[Column, ...] = ()
@@ -200,7 +219,7 @@ class Reading:
     attempts: Attempts = field(default_factory=dict)  # What joins two reports on one quiz.
     outline: tuple[ConceptEntry, ...] = ()  # The concepts that the file lists in their own right.
     relations: tuple[RelationEntry, ...] = ()
-    media: Mapping[str, bytes] = field(default_factory=dict)  # Pictures, by their name in `html`.
+    media: Mapping[str, bytes] = field(default_factory=dict)  # Pictures, by their digest in `html`.
     skipped: tuple[str, ...] = ()  # What the file holds that is not used, a sentence for each.
 
     @property

@@ -17,6 +17,7 @@ class Limits:
 
     size: int = 50_000_000
     unpacked_size: int = 250_000_000
+    entries: int = 20_000  # In a zip file.
     rows: int = 2_000_000
     columns: int = 5_000
     cells: int = 20_000_000
