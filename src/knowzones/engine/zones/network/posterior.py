@@ -1,0 +1,59 @@
+"""A learnt model applied to evidence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knowzones.engine.progress import Progress, silent
+from knowzones.engine.zones.evidence import Evidence
+from knowzones.engine.zones.network.beliefs import Block, Part, blocks, thread_pool
+from knowzones.engine.zones.network.model import ABILITIES, Model, logistic, logits
+from knowzones.engine.zones.network.scores import scores_of
+
+# The model itself may be wrong, so no answers make anything surer than this.
+DOUBT = 0.001
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """Rows are the evidence's students."""
+
+    probabilities: NDArray[np.float32]  # Of knowing each of the graph's skills.
+    predictions: NDArray[np.float32]  # Of a right answer to each question, were it asked afresh.
+    abilities: NDArray[np.float32]  # The mean, in standard deviations of the class.
+
+
+def posterior(model: Model, evidence: Evidence, progress: Progress = silent) -> Posterior:
+    """`evidence` has the model's questions and links, and any students, marks and tags.
+
+    A prediction for an answered cell has seen that answer; blank the cell to hold it out.
+    """
+    structure, (students, questions) = model.structure, evidence.points.shape
+    scores = scores_of(evidence, structure)
+    wanted = ~np.isnan(scores).all(axis=1)
+    wanted[:questions] = True
+    part = Part(structure, structure.nodes, np.flatnonzero(wanted))
+    chances = part.chances(model.rules)
+    factors = part.nodes + part.groups[np.argsort(part.items)[:questions]]
+    right = logistic(logits(structure, model.rules)[structure.nodes :][:questions])
+    right = right.astype(np.float32)
+    found = Posterior(
+        np.empty((students, len(structure.skill_nodes)), np.float32),
+        np.empty((students, questions), np.float32),
+        np.empty(students, np.float32),
+    )
+
+    def solve(rows: slice) -> int:
+        ability, readiness, known, _ = Block(part, scores[:, rows]).beliefs(chances)
+        nodes = np.einsum("tj,tnrj->nj", ability, known)
+        found.probabilities[rows] = nodes[structure.skill_nodes].T.clip(DOUBT, 1 - DOUBT)
+        answers = np.einsum("tqrj,qrt->tqj", readiness[:, factors], right)
+        found.predictions[rows] = np.einsum("tj,tqj->jq", ability, answers).clip(DOUBT, 1 - DOUBT)
+        found.abilities[rows] = np.einsum("t,tj->j", ABILITIES, ability)
+        return rows.start
+
+    with thread_pool() as pool:
+        for done in pool.map(solve, blocks(students)):
+            progress(done / students, "Inferring probabilities")
+    return found

@@ -1,0 +1,131 @@
+"""Which unknowns a course's network has, and what each of them and each answer depends on."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knowzones.engine.zones.evidence import Evidence
+from knowzones.engine.zones.graph import SkillGraph
+from knowzones.engine.zones.vocabulary import Skill
+
+# How ready a student is for a skill or a question: how many of its parents they lack.
+READY, ONE_SHORT, UNREADY = range(3)
+
+
+class Kind(IntEnum):
+    """What a rule gives the chance of. Rules of one kind learn from each other."""
+
+    SKILL = 0
+    EARLIER = 1  # Knowing a skill at an older exam, given whether it is known at the next.
+    MARK = 2
+    TAG = 3
+
+
+Sitting = tuple[Skill, int]  # A skill, and an exam in which someone has evidence on it.
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    """Nodes are the unknowns, each after its parents. Items are the marks, then the tags.
+
+    There is a rule for each node and then each item, and a factor for each node and then each
+    group. Items with the same parents form one group: apart, they would make a loop.
+    """
+
+    parents: list[tuple[int, ...]]  # For each factor.
+    nodes: int
+    observed: int  # The first nodes. The rest have no question below them.
+    skill_nodes: NDArray[np.intp]  # For each skill of the graph, the node of knowing it now.
+    groups: NDArray[np.intp]  # For each item.
+    first_tags: NDArray[np.intp]  # For each question, the item of a tag on its first skill.
+    kinds: NDArray[np.intp]  # For each rule.
+    names: list[tuple[object, ...]]  # For each rule; the same in any order of the skills.
+
+    @classmethod
+    def of(cls, evidence: Evidence, graph: SkillGraph, sittings: frozenset[Sitting]) -> "Structure":
+        questions = evidence.questions
+        tested = {graph.index[skill] for question in questions for skill in question.skills}
+        requires, ancestors = _direct_requirements(graph)
+        below = 0
+        for position in tested:
+            below |= ancestors[position] | 1 << position
+        first = [position for position in graph.order if below >> position & 1]
+        last = [position for position in graph.order if not below >> position & 1]
+
+        exams: dict[Skill, list[int]] = {}
+        for skill, exam in sorted(sittings, reverse=True):
+            exams.setdefault(skill, []).append(exam)
+        now = len(evidence.exams)
+        needs: dict[Sitting, list[Sitting]] = {}
+
+        def add(positions: list[int]) -> None:
+            for at in positions:
+                needs[graph.skills[at], now] = [(graph.skills[each], now) for each in requires[at]]
+
+        add(first)
+        for skill, newest_first in exams.items():
+            for later, exam in pairwise([now, *newest_first[1:]]):
+                needs[skill, exam] = [(skill, later)]
+        observed = len(needs)
+        add(last)
+        node = {sitting: at for at, sitting in enumerate(needs)}
+
+        def node_at(skill: Skill, exam: int) -> int:
+            return node.get((skill, exam), node[skill, now])
+
+        asked = [[node_at(skill, each.exam) for skill in each.skills] for each in questions]
+        items = [tuple(sorted(set(on))) for on in asked] + [(one,) for on in asked for one in on]
+        group = {parents: at for at, parents in enumerate(dict.fromkeys(items))}
+        kinds = [Kind.SKILL if exam == now else Kind.EARLIER for _, exam in node]
+        kinds += [Kind.MARK] * len(asked) + [Kind.TAG] * (len(items) - len(asked))
+        return cls(
+            parents=[*(tuple(node[each] for each in on) for on in needs.values()), *group],
+            nodes=len(node),
+            observed=observed,
+            skill_nodes=np.array([node[skill, now] for skill in graph.skills], np.intp),
+            groups=np.array([group[parents] for parents in items], np.intp),
+            first_tags=np.cumsum([len(asked), *map(len, asked)])[:-1],
+            kinds=np.array(kinds, np.intp),
+            names=[
+                *((*skill, exam) for skill, exam in node),
+                *((at,) for at in range(len(asked))),
+                *((at, place) for at, on in enumerate(asked) for place in range(len(on))),
+            ],
+        )
+
+    @cached_property
+    def widths(self) -> NDArray[np.intp]:
+        """For each rule, its number of parents."""
+        counts = np.array([len(parents) for parents in self.parents], np.intp)
+        return np.concatenate([counts[: self.nodes], counts[self.nodes + self.groups]])
+
+
+def sittings_of(evidence: Evidence) -> frozenset[Sitting]:
+    answered = ~np.isnan(evidence.points).all(axis=0)
+    answered[evidence.tags["question"]] = True
+    return frozenset(
+        (skill, question.exam)
+        for question, counts in zip(evidence.questions, answered.tolist(), strict=True)
+        for skill in question.skills
+        if counts
+    )
+
+
+def _direct_requirements(graph: SkillGraph) -> tuple[list[list[int]], list[int]]:
+    """What each skill requires other than through another requirement, and its ancestors as bits.
+
+    A link that repeats a longer path says nothing new, and would count its prerequisite twice.
+    """
+    direct: list[list[int]] = [[] for _ in graph.skills]
+    ancestors = [0] * len(graph)
+    for skill in graph.order:
+        for required in graph.requires[skill]:
+            ancestors[skill] |= ancestors[required]
+        direct[skill] = [each for each in graph.requires[skill] if not ancestors[skill] >> each & 1]
+        for required in direct[skill]:
+            ancestors[skill] |= 1 << required
+    return direct, ancestors
