@@ -8,7 +8,7 @@ from benchmarks.measuring import Timed, peak_megabytes, timed
 from benchmarks.networkx_walk import Walk
 from benchmarks.simulated import simulated_class
 from benchmarks.tables import duration, print_table
-from knowzones.engine.zones.assessment import infer
+from knowzones.engine.zones.assessment import Settings, infer
 from knowzones.engine.zones.graph import SkillGraph
 from knowzones.engine.zones.reasons import basis, explain
 from knowzones.engine.zones.rules import zones_of
@@ -36,7 +36,7 @@ def main() -> None:
     record("Zones by a NetworkX walk", walk)
     if not np.array_equal(engine.result, walk.result):
         raise SystemExit("The engine and the walk disagree.")
-    inferred = timed(lambda: infer(evidence))
+    inferred = timed(lambda: infer(evidence, Settings("published")))
     record("Zones and published probabilities", inferred)
     record("One student's reasons", timed(lambda: explain(inferred.result, 0), repeats=21))
     record("Every student's reasons", timed(lambda: basis(inferred.result)))

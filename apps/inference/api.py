@@ -2,11 +2,13 @@
 
 from .method import change_settings, settings_of
 from .models import Run
+from .questions import QuestionRates, question_rates
 from .refreshing import State, Status, refresh, status_of
 from .result import Result
 from .runs import compute, erase_from_runs, result_of, store
 
 __all__ = [
+    "QuestionRates",
     "Result",
     "Run",
     "State",
@@ -14,6 +16,7 @@ __all__ = [
     "change_settings",
     "compute",
     "erase_from_runs",
+    "question_rates",
     "refresh",
     "result_of",
     "settings_of",

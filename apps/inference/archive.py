@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 from io import BytesIO
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
@@ -10,6 +11,8 @@ import numpy as np
 from knowzones.engine.zones.assessment import Assessment
 from knowzones.engine.zones.evidence import Evidence, Question
 from knowzones.engine.zones.graph import SkillGraph
+from knowzones.engine.zones.network.model import Model
+from knowzones.engine.zones.network.structure import Structure
 from knowzones.engine.zones.vocabulary import Link, Skill
 
 from .result import Result
@@ -35,6 +38,9 @@ def pack(result: Result) -> bytes:
         "zones": assessment.zones,
         "probabilities": assessment.probabilities,
     }
+    if model := assessment.model:
+        header["model"] = {"sittings": sorted(model.sittings), "rules": model.structure.names}
+        arrays |= {name: getattr(model, name) for name in ("rules", "guess", "slip", "marks")}
     packed = BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("header.json", json.dumps(header))
@@ -65,10 +71,19 @@ def unpack(packed: bytes) -> Result:
         stored = {Skill(*skill): column for column, skill in enumerate(header["skills"])}
         columns = np.array([stored[skill] for skill in graph.skills], np.intp)
         zones, probabilities = (archive[n].take(columns, 1) for n in ("zones", "probabilities"))
+        model = _model(header["model"], archive, evidence, graph) if "model" in header else None
     for array in (evidence.points, evidence.tags, zones, probabilities):
         array.flags.writeable = False  # Every request in the process shares them.
     return Result(
-        Assessment(evidence, graph, zones, probabilities),
+        Assessment(evidence, graph, zones, probabilities, model),
         tuple(header["student_ids"]),
         tuple(header["question_ids"]),
     )
+
+
+def _model(header: dict[str, Any], archive: Any, evidence: Evidence, graph: SkillGraph) -> Model:
+    sittings = frozenset((Skill(*skill), exam) for skill, exam in header["sittings"])
+    structure = Structure.of(evidence, graph, sittings)
+    stored = {tuple(name): row for row, name in enumerate(header["rules"])}
+    rules = archive["rules"][[stored[name] for name in structure.names]]
+    return Model(structure, sittings, rules, archive["guess"], archive["slip"], archive["marks"])

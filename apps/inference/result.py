@@ -27,6 +27,11 @@ class Result:
         return Overview.of(self.assessment)
 
     @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """Why the probabilities deserve less trust than usual, if they do."""
+        return self.assessment.notes
+
+    @cached_property
     def assessed(self) -> NDArray[np.bool_]:
         """For each row, whether the student has any evidence."""
         return np.count_nonzero(self.assessment.zones != Zone.NONE.value, axis=1) > 0

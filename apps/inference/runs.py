@@ -5,12 +5,15 @@ from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
+import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
 from knowzones import __version__
 from knowzones.engine.progress import Progress, silent
 from knowzones.engine.zones.assessment import infer
+from knowzones.engine.zones.evidence import Evidence, Question
+from knowzones.engine.zones.vocabulary import Skill
 
 from ..courses.api import Course, changing
 from ..responses.api import evidence_of, snapshot
@@ -44,6 +47,11 @@ def compute(course_id: int, progress: Progress = silent) -> Computed:
         archive=pack(Result(infer(evidence, settings, progress), student_ids, question_ids)),
     )
     return Computed(run, student_ids)
+
+
+def warm_up() -> None:
+    """Compile the kernels, so that no instructor's first run waits for that."""
+    infer(Evidence(("",), (Question("", (Skill(""),)),), np.ones((1, 1))))
 
 
 @transaction.atomic

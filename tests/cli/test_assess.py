@@ -87,4 +87,4 @@ def test_progress_is_drawn_on_a_terminal_only(monkeypatch):
                 drawn += chunk
     os.close(watcher)
     assert b"100%" in drawn
-    assert run(*COMMAND).stderr == ""
+    assert run(*COMMAND, "--method", "published").stderr == ""

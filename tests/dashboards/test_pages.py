@@ -19,6 +19,7 @@ from knowzones.engine.zones.vocabulary import Link, Zone
 
 @pytest.fixture
 def small(course, run_jobs):
+    change_settings(course, Settings("published"))  # Whose figures can be worked out by hand.
     small = SmallCourse(course)
     run_jobs()
     return small
@@ -146,7 +147,7 @@ def test_a_contradiction_is_shown(small, get):
 
 
 def test_a_zone_that_its_probability_disputes_is_uncertain(small, course, get, run_jobs):
-    change_settings(course, Settings(prior=0.15))
+    change_settings(course, Settings("published", prior=0.15))
     run_jobs()
     assert cells(get())["Ada"][:3] == ["Verified", "Verified", "Derived, uncertain"]
     assert "Uncertain." in get(small.students["Ada"], concept="Arrays", level=2).text
@@ -188,6 +189,7 @@ def test_a_course_with_no_links_and_half_a_map(course, get, run_jobs):
 
 def test_names_stay_text_in_pages_and_the_download(course, get, run_jobs, client_of, instructor):
     name = '=<b>"x" & y'
+    change_settings(course, Settings("published"))
     small = SmallCourse(course, links=[Link(name, "Swapping")], marks={name: (5, 5)})
     run_jobs()
     for page in (get(student=name), get(small.students[name], concept=name, level=2)):

@@ -38,7 +38,7 @@ def zones_of(result, student):
 
 
 def test_gives_each_student_and_skill_a_zone_a_probability_and_a_reason():
-    result = assess()
+    result = assess(options={"method": "published"})
     assert list(result.zones) == ["student", "concept", "level", "zone", "probability", "basis"]
     assert zones_of(result, "007") == {
         "Loops": "VKS",
@@ -60,7 +60,7 @@ def test_gives_each_student_and_skill_a_zone_a_probability_and_a_reason():
 
 
 def test_totals_agree_with_the_zones():
-    result = assess()
+    result = assess(options={"method": "published"})
     assert result.by_skill.iloc[0][["concept", "VKS", "VNS", "probability"]].tolist() == [
         "Loops",
         1,

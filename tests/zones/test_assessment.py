@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from knowzones.engine.progress import Cancelled
-from knowzones.engine.zones.assessment import Settings, infer
+from knowzones.engine.zones.assessment import METHODS, Settings, infer
 from knowzones.engine.zones.evidence import TAG, Evidence, Question
 from knowzones.engine.zones.reasons import Step, basis, explain
 from knowzones.engine.zones.vocabulary import Link, Skill, Zone
@@ -118,24 +118,26 @@ def test_a_long_chain_is_shortened_in_words_only():
 def test_hundreds_of_answers_on_one_skill():
     evidence = student(*[("A", 1)] * 300, *[("A", 0)] * 200, *[("B", 0)] * 400)
     assert told(evidence)["B"] == ("VNS", "Failed Q501, Q502, Q503, Q504, Q505 and 395 more.")
-    found = infer(evidence, Settings(error=1e-300))
+    found = infer(evidence, Settings("published", error=1e-300))
     assert found.zones.tolist() == [[Zone.VKS, Zone.VNS]]
     assert found.probabilities.tolist() == [[1, 0]]
 
 
 def test_mean_probability_of_each_zone():
-    found = infer(student(("A", 1), ("B", 1), ("B", 1), ("C", 0)))
+    found = infer(student(("A", 1), ("B", 1), ("B", 1), ("C", 0)), Settings("published"))
     expected = {Zone.VKS: (0.9 + 81 / 82) / 2, Zone.VNS: 0.1}
     assert found.mean_probabilities(0) == found.mean_probabilities() == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("students", [(), ("Ada",)])
 @pytest.mark.parametrize("links", [(), (Link("A", "B"),)])
-def test_a_course_with_no_questions_yet(students, links):
-    found = infer(Evidence(students, (), np.empty((len(students), 0)), links=links))
+@pytest.mark.parametrize("method", METHODS)
+def test_a_course_with_no_questions_yet(students, links, method):
+    evidence = Evidence(students, (), np.empty((len(students), 0)), links=links)
+    found = infer(evidence, Settings(method))
     assert found.zones.shape == basis(found).codes.shape == (len(students), 2 * len(links))
     assert not found.zones.any()
-    assert (found.probabilities == 0.5).all()
+    assert (abs(found.probabilities - 0.5) <= (0.3 if method == "network" else 0)).all()
     if students:
         assert len(explain(found, 0)) == 2 * len(links)
 

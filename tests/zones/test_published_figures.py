@@ -52,7 +52,7 @@ def test_zones_of_the_perfect_student():
 )
 def test_slide_60(prior, r31_to_r35):
     """The slide prints 0.80 for R32 at three priors; its own formula gives that only at 0.5."""
-    found = infer(SLIDE_31, Settings(prior=prior, error=0.2))
+    found = infer(SLIDE_31, Settings("published", prior=prior, error=0.2))
     chances = found.probabilities[1:, found.graph.index[Skill("C8", 5)]]
     assert chances.tolist() == pytest.approx(r31_to_r35, abs=0.005)
 

@@ -78,7 +78,7 @@ def random_course(seed):
 def test_zones_and_probabilities(seed):
     evidence = random_course(seed)
     prior, error = [0.5, 0.3, "rate", 0, 1][seed % 5], [None, None, 0.15][seed % 3]
-    found = infer(evidence, Settings(prior=prior, error=error))
+    found = infer(evidence, Settings("published", prior=prior, error=error))
     skills = found.graph.skills
     assert np.array_equal(zones_of(evidence, found.graph), found.zones)
     for student in range(STUDENTS):

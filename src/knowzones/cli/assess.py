@@ -32,18 +32,27 @@ def _prior(text: str) -> float | str:
 @click.option("--map", type=PATH, required=True, help="The concepts that each question tests.")
 @click.option("--links", type=PATH, help="Which concepts are prerequisites of which.")
 @click.option("--tags", type=PATH, help="Graders' verdicts on single skills.")
-@click.option("--method", type=click.Choice(["published"]), help="How probabilities are computed.")
+@click.option(
+    "--method",
+    type=click.Choice(["network", "published"]),
+    help="How probabilities are computed: network, unless --prior or --error is given.",
+)
 @click.option(
     "--prior",
     type=_prior,
     metavar="P|rate",
-    help="The probability of knowing a skill before any evidence: 0.5 unless given.",
+    help="Published method: the probability of knowing a skill before any evidence (0.5).",
 )
 @click.option(
     "--error",
     type=float,
     metavar="E",
-    help="The chance that an answer misleads, in place of the method's own rates.",
+    help="Published method: the chance that an answer misleads, in place of its own rates.",
+)
+@click.option(
+    "--predict",
+    is_flag=True,
+    help="Also write predictions.csv: the chance of a right answer in each blank cell.",
 )
 @answer_option
 @file_option("--sheet", "The sheet that holds the marks, or another file's table.")
@@ -53,7 +62,7 @@ def command(out: Path, **options: Any) -> None:
     """Infer what each student knows from an exam's marks.
 
     Writes zones.csv (a zone, a probability and a reason for each student and skill), its totals by
-    skill and by student, summary.json and report.html.
+    skill and by student, each question's guess and slip, summary.json and report.html.
 
     \b
     Example:

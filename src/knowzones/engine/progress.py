@@ -12,3 +12,8 @@ class Cancelled(Exception):
 
 def silent(share: float, step: str) -> None:
     """The callback of a caller who is not watching."""
+
+
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    """The callback for a step that takes the whole from the share `start` to `end`."""
+    return lambda share, step: progress(start + share * (end - start), step)

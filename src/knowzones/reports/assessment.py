@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from knowzones.engine.zones.assessment import Assessment, Settings
 from knowzones.engine.zones.claims import MEANINGS
+from knowzones.engine.zones.evidence import Evidence
+from knowzones.engine.zones.network.model import Model
 from knowzones.engine.zones.overview import Overview
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, Zone
 from knowzones.reports import charts
@@ -39,9 +41,11 @@ def assessment_report(
         | {"Verified or derived": f"{shares[Zone.VKS] + shares[Zone.DKS]:.0%}"},
         sections=[
             *([_notes(notices)] if notices else []),
+            *([_cautions(notes)] if (notes := assessment.notes) else []),
             _skills(assessment, overview),
             _zones(overview),
             _students(assessment, overview),
+            *([_questions(evidence, assessment.model)] if assessment.model else []),
             _method(settings),
         ],
     )
@@ -50,6 +54,11 @@ def assessment_report(
 def _notes(notices: Sequence[str]) -> Section:
     lead = "What was assumed or left out in reading them."
     return Section("Notes on the files", lead, [Note(notice) for notice in notices])
+
+
+def _cautions(notes: Sequence[str]) -> Section:
+    lead = "Zones follow fixed rules, and are not affected."
+    return Section("How far to trust the probabilities", lead, [Note(n, True) for n in notes])
 
 
 def _skills(assessment: Assessment, overview: Overview) -> Section:
@@ -159,14 +168,50 @@ def _students(assessment: Assessment, overview: Overview) -> Section:
     )
 
 
+def _questions(evidence: Evidence, model: Model) -> Section:
+    several = len(evidence.exams) > 1
+    rows = [
+        (
+            f"{question.name} of {evidence.exams[question.exam]}" if several else question.name,
+            ", ".join(map(str, question.skills)),
+            marks,
+            *((guess, slip) if marks else (None, None)),
+        )
+        for question, marks, guess, slip in zip(
+            evidence.questions, model.marks.tolist(), model.guess, model.slip, strict=True
+        )
+    ]
+    columns = [
+        Column("Question"),
+        Column("Skills"),
+        Column("Marks", ",d"),
+        Column("Guess", ".0%"),
+        Column("Slip", ".0%"),
+    ]
+    return Section(
+        "Each question",
+        "Guess is the chance of a right answer from a student who lacks one of the question's "
+        "skills or more. Slip is the chance of a wrong answer from one who has them all. The lower "
+        "both are, the more an answer tells.",
+        [Table(columns, rows)],
+    )
+
+
 def _method(settings: Settings) -> Section:
+    if settings.method == "network":
+        return Section(
+            "How this was computed",
+            "Probabilities are by the network method: one Bayesian network over all the skills "
+            "and links, with each skill's and question's chances learnt from this class. Partial "
+            "marks count in part, and a blank is no evidence, never a zero.",
+        )
     prior = "the share of right answers" if settings.prior == "rate" else f"{settings.prior:g}"
     error = "the method's own error rates"
     if settings.error is not None:
         error = f"an error rate of {settings.error:g}"
     return Section(
         "How this was computed",
-        f"Probabilities are by the {settings.method} method: Bayes' rule on each skill alone "
+        "Probabilities are by the published method: Bayes' rule on each skill alone "
         f"(Aboalela and Khan), with {prior} as the prior and {error}. "
         "A blank is no evidence, never a zero.",
     )

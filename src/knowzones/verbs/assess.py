@@ -10,9 +10,11 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from knowzones.engine.progress import Progress, silent
+from knowzones.engine.progress import Progress, part_of, silent
 from knowzones.engine.zones.assessment import Assessment, Settings, infer
+from knowzones.engine.zones.network.model import Model
 from knowzones.engine.zones.overview import Overview
 from knowzones.engine.zones.reasons import basis
 from knowzones.engine.zones.vocabulary import Zone
@@ -37,6 +39,7 @@ class AssessResult:
     settings: Settings
     files: tuple[str, ...]
     notices: tuple[str, ...]
+    predict: bool = False  # Whether `write` includes predictions.csv.
 
     @cached_property
     def zones(self) -> pd.DataFrame:
@@ -75,6 +78,34 @@ class AssessResult:
             | {f"probability_{zone.name}": means[:, zone] for zone in ZONE_ORDER}
         )
 
+    @cached_property
+    def questions(self) -> pd.DataFrame:
+        """Each question's learnt guess and slip, and the number of marks that they rest on."""
+        model = self._model("guess and slip rates")
+        rates = {"guess": model.guess, "slip": model.slip}
+        return pd.DataFrame(
+            self._question_columns(np.arange(len(model.marks)))
+            | {"marks": model.marks}
+            | {
+                name: np.where(model.marks, rate.round(DECIMALS), np.nan)
+                for name, rate in rates.items()
+            }
+        )
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        """One row for each blank cell: student, question, probability of a right answer."""
+        from knowzones.engine.zones.network.posterior import posterior  # Loads Numba.
+
+        evidence = self.assessment.evidence
+        chances = posterior(self._model("predictions"), evidence).predictions
+        students, questions = np.nonzero(np.isnan(evidence.points))
+        return pd.DataFrame(
+            {"student": pd.Categorical(evidence.students)[students]}
+            | self._question_columns(questions)
+            | {"probability": chances[students, questions].astype(np.float64).round(DECIMALS)}
+        )
+
     @property
     def summary(self) -> dict[str, Any]:
         """The figures of summary.json."""
@@ -97,7 +128,7 @@ class AssessResult:
                 }
                 for zone in ZONE_ORDER
             },
-            "notices": list(self.notices),
+            "notices": [*self.notices, *self.assessment.notes],
         }
 
     def write(self, out: str | PathLike[str]) -> None:
@@ -113,10 +144,27 @@ class AssessResult:
         progress(0.9, "Writing the report")
         write_csv(self.by_skill, folder / "zones-by-skill.csv")
         write_csv(self.by_student, folder / "zones-by-student.csv")
+        if self.assessment.model:
+            write_csv(self.questions, folder / "questions.csv")
+        if self.predict:
+            write_csv(self.predictions, folder / "predictions.csv")
         report = assessment_report(
             self.assessment, self._overview, self.settings, self.files, self.notices
         )
         write_summary(folder, "assess", self.summary, report)
+
+    def _model(self, wanted: str) -> Model:
+        if self.assessment.model is None:
+            raise InputError(f"{wanted} come from the network method, not the published one")
+        return self.assessment.model
+
+    def _question_columns(self, positions: NDArray[np.intp]) -> dict[str, Any]:
+        """Two exams may each have a Q1, so with several the exam is named too."""
+        evidence = self.assessment.evidence
+        names = {"question": [question.name for question in evidence.questions]}
+        if len(evidence.exams) > 1:
+            names["exam"] = [evidence.exams[question.exam] for question in evidence.questions]
+        return {column: pd.Categorical(each)[positions] for column, each in names.items()}
 
     @cached_property
     def _overview(self) -> Overview:
@@ -129,9 +177,10 @@ def assess(
     links: Table | None = None,
     tags: Table | None = None,
     *,
-    method: Literal["published"] = "published",
-    prior: float | Literal["rate"] = Settings.prior,
+    method: Literal["network", "published"] | None = None,
+    prior: float | Literal["rate"] | None = None,
     error: float | None = None,
+    predict: bool = False,
     answers: Mapping[str, object] | None = None,
     sheet: ByFile = "",
     encoding: ByFile = "",
@@ -145,19 +194,23 @@ def assess(
         map: The concepts that each question tests.
         links: Which concepts are prerequisites of which.
         tags: Graders' verdicts on single skills, which stand in for that answer's mark.
-        method: How probabilities are computed. Zones are the same under every method.
+        method: How probabilities are computed: "network", unless `prior` or `error` is given, which
+            only "published" has. Zones are the same under both.
         prior: The probability of knowing a skill before any evidence, or "rate".
         error: The chance that a piece of evidence misleads, in place of the method's own rates.
         answers: Replies to what the files leave open, such as {"attempts": "best"}.
         sheet: The sheet that holds the marks, or a sheet for each file's name.
         encoding: The encoding of the marks, or one for each file's name.
+        predict: Whether predictions.csv is written with the rest.
         out: A folder to write the result into. Nothing is written without it.
         progress: Called with the share done and the name of the step.
 
     Raises:
         InputError: Something given cannot be used. The message names the file, place and cause.
     """
-    settings = Settings(method, prior, error)
+    settings = _settings(method, prior, error)
+    if predict and settings.method != "network":
+        raise InputError("predictions come from the network method, not the published one")
     exams = [marks] if isinstance(marks, str | PathLike | pd.DataFrame) else list(marks)
     if not exams:
         raise InputError("no marks were given")
@@ -174,16 +227,26 @@ def assess(
         replies = Replies(answers or {}, sheet, encoding)
         evidence, notices = read_evidence(marks_files, map_file, links_file, tags_file, replies)
 
-        span = 0.25 if folder else 0.85
-        assessment = infer(
-            evidence, settings, lambda done, step: progress(0.15 + span * done, step)
-        )
+        assessment = infer(evidence, settings, part_of(progress, 0.15, 0.4 if folder else 1))
         files = tuple(file.name for file in (*marks_files, map_file, links_file, tags_file) if file)
-        result = AssessResult(assessment, settings, files, notices)
+        result = AssessResult(assessment, settings, files, notices, predict)
         if folder:
             result._write(folder, progress)
     progress(1.0, "Done")
     return result
+
+
+def _settings(
+    method: str | None, prior: float | Literal["rate"] | None, error: float | None
+) -> Settings:
+    if prior is None and error is None:
+        return Settings(Settings.method if method is None else method)
+    if method == "network":
+        raise InputError(
+            "a prior and an error rate are settings of the published method; "
+            "the network method learns its own from the class"
+        )
+    return Settings(method or "published", Settings.prior if prior is None else prior, error)
 
 
 def _coded(codes: np.ndarray, names: Sequence[str]) -> "pd.Categorical[str]":

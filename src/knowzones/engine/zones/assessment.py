@@ -5,26 +5,28 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from knowzones.engine.progress import Progress, silent
+from knowzones.engine.progress import Progress, part_of, silent
 from knowzones.engine.zones import published
 from knowzones.engine.zones.cohorts import blocks
 from knowzones.engine.zones.evidence import Evidence
 from knowzones.engine.zones.graph import SkillGraph
+from knowzones.engine.zones.network.model import Model
+from knowzones.engine.zones.network.notes import notes_on
 from knowzones.engine.zones.pieces import pieces_of
 from knowzones.engine.zones.rules import Zoning
 from knowzones.engine.zones.tally import Tally
 from knowzones.engine.zones.vocabulary import Zone
 from knowzones.errors import InputError
 
-METHODS = ("published",)
+METHODS = ("network", "published")
 
 
 @dataclass(frozen=True)
 class Settings:
     """How probabilities are computed. Zones depend on none of this."""
 
-    method: str = "published"
-    prior: published.Prior = published.PRIOR
+    method: str = "network"
+    prior: published.Prior = published.PRIOR  # This and `error` are for the published method.
     error: float | None = None  # One error rate in place of the method's own.
 
     def __post_init__(self) -> None:
@@ -43,6 +45,12 @@ class Assessment:
     graph: SkillGraph
     zones: NDArray[np.uint8]  # Students by `graph.skills`; each is a `Zone`.
     probabilities: NDArray[np.float32]
+    model: Model | None = None  # What the network method learnt.
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Why the probabilities deserve less trust than usual, if they do."""
+        return notes_on(self.evidence) if self.model else ()
 
     def mean_probabilities(self, student: int | None = None) -> dict[Zone, float]:
         """The mean probability in each zone that is not empty, for one student or the class."""
@@ -61,13 +69,29 @@ def infer(
     settings = settings or Settings()
     graph = SkillGraph.of(evidence)
     zones = np.empty((len(evidence.students), len(graph)), np.uint8)
-    probabilities = np.empty(zones.shape, np.float32)
+    if settings.method == "network":
+        model, probabilities = _by_network(evidence, graph, part_of(progress, 0, 0.95))
+        progress = part_of(progress, 0.95, 1)
+    else:
+        model, probabilities = None, np.empty(zones.shape, np.float32)
     for block in blocks(len(zones)):
         progress(block.start / len(zones), "Inferring zones")
         tally = Tally(pieces_of(evidence, graph, block), len(graph))
         zones[block] = Zoning(graph, tally).zones()
-        probabilities[block] = published.probabilities(
-            evidence, graph, tally, prior=settings.prior, error=settings.error
-        )
+        if model is None:
+            probabilities[block] = published.probabilities(
+                evidence, graph, tally, prior=settings.prior, error=settings.error
+            )
     progress(1.0, "Inferring zones")
-    return Assessment(evidence, graph, zones, probabilities)
+    return Assessment(evidence, graph, zones, probabilities, model)
+
+
+def _by_network(
+    evidence: Evidence, graph: SkillGraph, progress: Progress
+) -> tuple[Model, NDArray[np.float32]]:
+    # These load Numba, which a process that only reads assessments should not pay for.
+    from knowzones.engine.zones.network.fitting import fit
+    from knowzones.engine.zones.network.posterior import posterior
+
+    model = fit(evidence, graph, part_of(progress, 0, 0.7))
+    return model, posterior(model, evidence, part_of(progress, 0.7, 1)).probabilities
