@@ -52,7 +52,7 @@ def paced(
     graph: SkillGraph, asked: list[list[int]], students: int, rng: np.random.Generator
 ) -> tuple[Known, Known]:
     """Each concept takes time after its last prerequisite, and the term ends at a different point
-    for each student; 3% of the rest are picked up anyway. Each skill lacked cuts an answer's chance.
+    for each student; 3% of the rest are picked up anyway. Each skill lacked cuts the chance.
     """
     pace = rng.lognormal(0, 0.3, (TOPICS, students))
     topic = _topics(graph, rng)

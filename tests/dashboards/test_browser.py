@@ -25,7 +25,7 @@ def test_the_class_refreshes_itself_and_keeps_its_place(page_of, instructor, cou
     page.evaluate("() => { scrollTo(0, 300); document.getElementById('grid').scrollTo(120, 90) }")
 
     small.mark("Ben", Q1=5)
-    expect(first_cell).to_have_accessible_name("Verified")
+    expect(first_cell).to_have_attribute("data-words", "Verified")
     expect(search).to_be_focused()
     expect(search).to_have_value("be")
     place = "grid => [scrollY, grid.scrollLeft, grid.scrollTop]"

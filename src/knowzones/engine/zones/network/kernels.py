@@ -19,7 +19,7 @@ LOG_STEP = float(np.log(STEP))
 
 @kernel
 def rescale(likelihood: Table) -> None:
-    """Keep likelihood[0] in range. The value that it stands for is that times exp(likelihood[1])."""
+    """Keep likelihood[0] in range. The value meant is that times exp(likelihood[1])."""
     for j in range(likelihood.shape[1]):
         value = likelihood[0, j]
         large, small = value > STEP, value < 1 / STEP
