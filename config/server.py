@@ -19,11 +19,13 @@ from .wsgi import application
 BACKGROUND = [*(["worker", queue] for queue in Queue.values), ["sweeper"]]
 
 
-def serve(listener: socket.socket, *, demo: bool, say: Callable[[str], None]) -> None:
+def serve(
+    listener: socket.socket, *, demo: bool, research_workers: int, say: Callable[[str], None]
+) -> None:
     """Answer on `listener` until interrupted or terminated."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     _migrate()
-    with supervising(BACKGROUND):
+    with supervising(BACKGROUND + [["worker", Queue.RESEARCH.value]] * (research_workers - 1)):
         if demo:
             from knowzones.apps.demo.api import ensure_demo
 

@@ -16,6 +16,7 @@ pytestmark = pytest.mark.system
 def server(tmp_path_factory):
     with serving(
         tmp_path_factory.mktemp("workers"),
+        "--research-workers=1",
         KNOWZONES_EXTRA_APPS="drills",
         KNOWZONES_JOB_LEASE_SECONDS="6",
         PYTHONPATH=os.pathsep.join([str(Path(__file__).parent), os.environ.get("PYTHONPATH", "")]),

@@ -7,7 +7,9 @@ from typing import Any
 
 import click
 
+from knowzones.cli.inspect_log import LOG, describe_log, is_log
 from knowzones.cli.replies import answer_option
+from knowzones.cli.sections import in_sections
 from knowzones.formats import KINDS, Reading, ReadOptions, Source, read
 from knowzones.formats.fields import listed
 from knowzones.formats.replies import Replies, how_to_answer
@@ -16,7 +18,7 @@ from knowzones.formats.table import quoted
 
 @click.command("inspect")
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--kind", type=click.Choice(list(KINDS)), help="Refuse a file of any other kind.")
+@click.option("--kind", type=click.Choice([*KINDS, LOG]), help="Refuse a file of any other kind.")
 @click.option("--sheet", default="", help="The sheet of a workbook, or quiz of a package.")
 @click.option("--encoding", default="", help="For text not in UTF-8, UTF-16 or Windows-1252.")
 @answer_option
@@ -25,6 +27,8 @@ def command(
     file: Path, kind: str | None, sheet: str, encoding: str, answers: dict[str, str], as_json: bool
 ) -> None:
     """Show what would be read from FILE. Nothing is stored."""
+    if kind == LOG or (not kind and is_log(file, sheet, encoding)):
+        return click.echo(describe_log(file, sheet, encoding, answers, as_json=as_json))
     options = ReadOptions(kind=kind or "", sheet=sheet, encoding=encoding, answers=answers)
     reading = read(Source.of(file), options)
     Replies(answers).check_choices(reading)
@@ -69,10 +73,4 @@ def _in_words(reading: Reading) -> str:
             if d.answer
         ],
     }
-    lines = [f"{reading.file}: {reading.title}"]
-    for heading, entries in sections.items():
-        if entries:
-            lines += ["", click.style(heading, bold=True)]
-            # A header may hold control codes, which a terminal would obey.
-            lines += ["  " + "".join(filter(str.isprintable, entry)) for entry in entries]
-    return "\n".join(lines)
+    return in_sections(f"{reading.file}: {reading.title}", sections)

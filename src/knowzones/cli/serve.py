@@ -27,7 +27,13 @@ LOOPBACK = "127.0.0.1"
     help="Where the database, uploads and secret key are kept.  [default: your user data folder]",
 )
 @click.option("--demo", is_flag=True, help="Add a simulated course to look around in.")
-def command(port: int, data_dir: Path | None, demo: bool) -> None:
+@click.option(
+    "--research-workers",
+    type=click.IntRange(min=1),
+    default=min(os.cpu_count() or 1, 4),
+    help="How many candidates of a search are fitted at once.  [default: one a core, up to 4]",
+)
+def command(port: int, data_dir: Path | None, demo: bool, research_workers: int) -> None:
     """Run the whole web app on this computer, until Ctrl-C.
 
     It needs no other service. If DATABASE_URL and REDIS_URL are set, it uses that PostgreSQL
@@ -43,7 +49,7 @@ def command(port: int, data_dir: Path | None, demo: bool) -> None:
         django.setup()
         from knowzones.config.server import serve
 
-        serve(listener, demo=demo, say=click.echo)
+        serve(listener, demo=demo, research_workers=research_workers, say=click.echo)
 
 
 def _listen(port: int) -> socket.socket:
