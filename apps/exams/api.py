@@ -1,5 +1,6 @@
 """What the exams app offers."""
 
+from .contents import Typed, contents_of, store_pictures, write_question
 from .exams import create_exam, delete_exam, exams_of, find_exam, update_exam
 from .mapping import edit_skills, set_skills, skills_of
 from .models import Exam, Question, QuestionSkill
@@ -8,6 +9,7 @@ from .questions import (
     delete_question,
     find_questions,
     maximum_changing,
+    move_question,
     questions_named,
     update_questions,
 )
@@ -17,6 +19,8 @@ __all__ = [
     "Question",
     "QuestionChanges",
     "QuestionSkill",
+    "Typed",
+    "contents_of",
     "create_exam",
     "delete_exam",
     "delete_question",
@@ -25,9 +29,12 @@ __all__ = [
     "find_exam",
     "find_questions",
     "maximum_changing",
+    "move_question",
     "questions_named",
     "set_skills",
     "skills_of",
+    "store_pictures",
     "update_exam",
     "update_questions",
+    "write_question",
 ]

@@ -8,6 +8,7 @@ from django.dispatch import Signal
 
 from knowzones.engine.zones.vocabulary import name_key
 from knowzones.errors import InputError
+from knowzones.formats.questions.markup import clean
 
 from ..courses.api import Course, changing
 from ..graphs.api import tidy_name
@@ -20,7 +21,13 @@ maximum is first given, lowered or cleared. A receiver refuses by raising `Input
 
 
 class QuestionChanges(TypedDict, total=False):
-    text: str  # Cleaned HTML.
+    name: str
+    text: str  # HTML, which is cleaned here.
+    title: str
+    kind: str
+    options: list[dict[str, str]]
+    key: list[str]
+    suggestions: list[str]
     maximum: float | None
     pass_share: float
     format: str
@@ -59,6 +66,7 @@ def update_questions(course: Course, changes: Mapping[Question, QuestionChanges]
             if question.pk not in stored:
                 raise InputError(f"Question {question.name} has been deleted.")
             _check(stored[question.pk], change)
+        changes = {q: _cleaned(stored[q.pk], change) for q, change in changes.items()}
         for question, change in changes.items():
             for field, value in change.items():
                 setattr(stored[question.pk], field, value)
@@ -67,11 +75,39 @@ def update_questions(course: Course, changes: Mapping[Question, QuestionChanges]
             Question.objects.bulk_update(stored.values(), sorted(fields), batch_size=100)
 
 
+def move_question(question: Question, place: int) -> None:
+    """Make it the exam's question number `place`, counted from 1."""
+    with changing(question.exam.course):
+        order = list(question.exam.questions.exclude(pk=question.pk))
+        order.insert(max(place - 1, 0), question)
+        for position, each in enumerate(order, 1):
+            each.position = position
+        Question.objects.bulk_update(order, ["position"], batch_size=100)
+
+
+def free_name(exam: Exam, name: str, keeper: Question | None = None) -> str:
+    name = tidy_name(name, "question")
+    if (holder := find_questions(exam, [name]).get(name)) and holder != keeper:
+        raise InputError(f"This exam already has a question named “{holder.name}”.")
+    return name
+
+
 def delete_question(question: Question) -> None:
     """Delete the question with its marks. Voiding it keeps them."""
     with changing(question.exam.course):
         set_skills(question.exam.course, {question: ()})
         question.delete()
+
+
+def _cleaned(question: Question, change: QuestionChanges) -> QuestionChanges:
+    change = change.copy()
+    if "name" in change:
+        change["name"] = free_name(question.exam, change["name"], keeper=question)
+    if "text" in change:
+        change["text"] = clean(change["text"])
+    if "options" in change:
+        change["options"] = [each | {"html": clean(each["html"])} for each in change["options"]]
+    return change
 
 
 def _check(question: Question, change: QuestionChanges) -> None:

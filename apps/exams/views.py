@@ -1,14 +1,13 @@
-from html import unescape
-
 from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.html import strip_tags
+from django.utils.text import Truncator
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, UNDERSTAND
 from knowzones.errors import InputError
+from knowzones.formats.questions.markup import plain_text
 
 from ..courses.api import Course, Request, Role, course_view
 from ..graphs.api import concepts_of
@@ -100,7 +99,7 @@ def mapping(request: Request, course: Course, exam_id: int) -> HttpResponse:
             {
                 "id": question.pk,
                 "name": question.name,
-                "text": unescape(strip_tags(question.text)),
+                "text": Truncator(plain_text(question.text)).chars(300),
                 "skills": skills[question.pk],
                 "settings": {
                     "maximum": question.maximum,
@@ -141,18 +140,6 @@ def edit_question(request: Request, course: Course, exam_id: int, pk: int) -> Ht
         refusal = str(error)
     skills = api.skills_of([question])[question.pk]
     return JsonResponse({"refusal": refusal, "skills": skills, "concepts": _concept_names(course)})
-
-
-@require_safe
-@course_view(Role.INSTRUCTOR, Role.GRADER)
-def image(request: Request, course: Course, digest: str) -> HttpResponse:
-    found = get_object_or_404(course.images, digest=digest)
-    headers = {
-        "Cache-Control": "private, max-age=3600",
-        # An SVG that is opened by itself must not act as one of this site's pages.
-        "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'",
-    }
-    return HttpResponse(bytes(found.data), content_type=found.media_type, headers=headers)
 
 
 def _question(course: Course, exam_id: int, pk: int) -> api.Question:

@@ -20,6 +20,7 @@ _FENCE = re.compile(r"\s*(?:```|~~~)")
 def read(text: str, answers: Mapping[str, str], quiz: Quiz) -> None:
     paragraphs: list[Paragraph] = []
     settings: dict[str, str] = {}
+    # In a file for text2qti, more marks have a meaning and a question is worth 1 unless stated.
     topic, strict = "", bool(re.search(r"^(?:Quiz title|Points):", text, re.MULTILINE))
     # Where headings number the questions, a numbered list is part of one.
     headed = any(NUMBERED.match(heading) for heading in re.findall(r"^#+ (.*)", text, re.MULTILINE))
@@ -39,7 +40,7 @@ def read(text: str, answers: Mapping[str, str], quiz: Quiz) -> None:
             continue
         if (mark := NUMBERED.match(bare)) and (heading or not headed):
             paragraph.role, paragraph.body = "question", f"{bare[mark.end() :]}\n{dedent(rest)}"
-            paragraph.maximum = number(settings.pop("points", ""))
+            paragraph.maximum = number(settings.pop("points", "1" if strict else ""))
             paragraph.title = settings.pop("title", "")
         elif heading:
             paragraph.role = "ignore"

@@ -139,7 +139,7 @@ def _several_lists(draft: Draft, lists: list[Element], right: list[tuple[str, st
     prompts, key = [_material(each.findall("material")) for each in lists], []
     for prompt, response in zip(prompts, lists, strict=True):
         answers = [h for i, h in _labels(response) if (response.get("ident"), i) in right]
-        if answers:
+        if any(answers):
             key.append(markup.plain_text(markup.clean(f"{prompt} → {' or '.join(answers)}")))
     draft.key = key
     if draft.kind == "matching":

@@ -96,11 +96,14 @@ class Quiz:
         words = markup.plain_text(markup.clean(html)) or title
         self.skip(f"The text {quoted(words)} asks nothing, and is left out")
 
-    def reading(self, format: str, title: str) -> Reading:
+    def skipped(self, *, with_places: bool = True) -> list[str]:
         skipped = []
         for what, places in self._skipped.items():
             where = listed([place for place in dict.fromkeys(places) if place])
-            skipped.append(f"{what} ({where})." if where else f"{what}.")
+            skipped.append(f"{what} ({where})." if where and with_places else f"{what}.")
+        return skipped
+
+    def reading(self, format: str, title: str) -> Reading:
         empty = [] if self.questions else ["This quiz holds no questions."]
         return Reading(
             self.file,
@@ -112,7 +115,7 @@ class Quiz:
             questions=tuple(self.questions),
             blocks=tuple(self.blocks),
             media=self.media,
-            skipped=tuple(skipped),
+            skipped=tuple(self.skipped()),
         )
 
     def _keep_picture(self, address: str, files: Files, where: str) -> str:
