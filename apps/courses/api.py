@@ -15,7 +15,7 @@ from .invitations import (
 from .members import change_role, create_course, memberships_of, remove_member, rename_course
 from .models import Course, Identifier, Invitation, Membership, Role, Student, User
 from .search import search_students
-from .students import Match, Person, enrol, match
+from .students import Match, Person, edit_student, enrol, match
 
 __all__ = [
     "Course",
@@ -36,6 +36,7 @@ __all__ = [
     "course_view",
     "courses_of",
     "create_course",
+    "edit_student",
     "enrol",
     "find_invitation",
     "first_account_link",

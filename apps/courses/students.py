@@ -8,7 +8,7 @@ from django.db import transaction
 
 from knowzones.errors import InputError
 
-from .changes import lock
+from .changes import changing, lock
 from .models import Course, Identifier, Student
 
 # A column headed "student" may hold any of these, so they match one another, in any letter
@@ -85,6 +85,40 @@ def enrol(
         if key not in roster.owners
     )
     return [student.pk for student in students]
+
+
+def edit_student(
+    student: Student, name: str, section: str, identifiers: Sequence[tuple[str, str]]
+) -> None:
+    """Replace the student's details. `identifiers` are kinds and values; a blank one is dropped."""
+    given = {
+        _key(kind, text.strip()): (kind, text.strip()) for kind, text in identifiers if text.strip()
+    }
+    values = [value for _, value in given.values()]
+    if not values:
+        raise InputError("A student needs at least one identifier.")
+    if max(map(len, (name, section, *values))) > MAX_LENGTH:
+        raise InputError(f"A name, section or identifier may have {MAX_LENGTH} characters.")
+    with changing(student.course):
+        roster = _Roster(student.course)
+        for key, (_, value) in given.items():
+            if (owner := roster.owners.get(key, student)) != student:
+                raise InputError(
+                    f"{value} belongs to {owner.name or owner.code}. "
+                    "If that is the same student, merge the two records."
+                )
+        held = {(each.kind, each.value): each.pk for each in student.identifiers.all()}
+        student.identifiers.filter(pk__in=[held[k] for k in held.keys() - given.values()]).delete()
+        Identifier.objects.bulk_create(
+            Identifier(course_id=student.course_id, student=student, kind=kind, value=value)
+            for kind, value in given.values()
+            if (kind, value) not in held
+        )
+        if student.code not in values:
+            taken = {other.code for other in roster.students.values() if other != student}
+            student.code = _claim_code(Person(dict([next(iter(given.values()))])), taken)
+        student.name, student.section = name, section
+        student.save(update_fields=["code", "name", "section"])
 
 
 class _Roster:

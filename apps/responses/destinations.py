@@ -73,7 +73,7 @@ class Router:
         for destination in route.destinations:
             if destination not in self.known:
                 self.known.append(destination)
-            if reading.kind == "marks":
+            if reading.marks:
                 destination.marked, destination.file = True, upload.name
             destination.mapped |= bool(reading.map)
         for entry in reading.questions:
@@ -95,19 +95,19 @@ class Router:
         )
         options = {known.key: [known] for known in self.known}
         offers = {known.key: known.name for known in self.known}
-        if not reading.tags:
+        if reading.kind != "tags":
             options[own.key], offers[own.key] = [own], "A new exam"
 
         def fit(known: Destination) -> tuple[bool, int, bool, float, int]:
             likeness = SequenceMatcher(None, known.file, upload.name).ratio()
-            ready = known.mapped if reading.tags else not known.mapped
+            ready = known.mapped if reading.kind == "tags" else not known.mapped
             return bool(known.file), shared[known], ready, likeness, self.known.index(known)
 
         # Marks never replace marks unless the user says so: many exams call their questions Q1, Q2.
-        is_marks = reading.kind == "marks"
+        is_marks = bool(reading.marks)
         best = max((k for k in alike if not (is_marks and k.marked)), key=fit, default=None)
         default = best.key if best else own.key
-        if not is_marks and len(holders := [k for k in self.known if shared[k]]) > 1:
+        if reading.kind != "marks" and len(holders := [k for k in self.known if shared[k]]) > 1:
             options[EVERY], offers[EVERY] = holders, "Every exam that has these questions"
             held = [name for known in holders for name in names & known.maxima.keys()]
             files = {known.file for known in holders}

@@ -50,7 +50,7 @@ class Preview:
             (run.upload.pk, run.route.chosen, run.reading.columns, run.reading.sample, run.effects)
             for run in self.runs
         ]
-        warnings = [run.warnings for run in self.runs]
+        warnings = [(run.warnings, run.reading.rubric) for run in self.runs]
         return hashlib.sha256(repr((shown, warnings)).encode()).hexdigest()
 
     def settle(self) -> None:
@@ -105,15 +105,15 @@ def import_files(
 
 
 def _read(course: Course, batch: UUID) -> list[tuple[Import, Reading]]:
-    """Marks come first: they name the exam and order its questions."""
-    files = [(upload, _reading(upload, {})) for upload in waiting(course, batch).defer(None)]
-    order = {kind: position for position, kind in enumerate(KINDS)}
+    """A roster comes first, then marks: they name the exam and order its questions."""
+    uploads = list(waiting(course, batch).defer(None))
+    files = zip(uploads, formats.preview_together(list(map(_file, uploads))), strict=True)
+    order = {kind: position for position, kind in enumerate(KINDS)} | {"roster": -1}
     return sorted(files, key=lambda file: order.get(file[1].kind, len(order)))
 
 
-def _reading(upload: Import, maxima: Mapping[str, float]) -> Reading:
-    options = replace(ReadOptions.from_json(upload.options), maxima=maxima)
-    return formats.preview(Source(upload.name, bytes(upload.data)), options)
+def _file(upload: Import) -> tuple[Source, ReadOptions]:
+    return Source(upload.name, bytes(upload.data)), ReadOptions.from_json(upload.options)
 
 
 def _run(course: Course, files: list[tuple[Import, Reading]], *, rehearsal: bool) -> Preview:
@@ -142,13 +142,15 @@ def _run(course: Course, files: list[tuple[Import, Reading]], *, rehearsal: bool
 
 def _give_maxima(run: Run) -> None:
     """Read marks again, so that the reader checks them by the maxima of their exam and map."""
-    if run.reading.kind != "marks":
+    if not run.reading.marks:
         return
     known = maxima_for(run.route)
     entries = [entry for entry in run.reading.questions if name_key(entry.name) in known]
     if any(entry.maximum != known[name_key(entry.name)] for entry in entries):
         maxima = {entry.name: known[name_key(entry.name)] for entry in entries}
-        run.reading = _reading(run.upload, maxima)
+        source, options = _file(run.upload)
+        joined = {attempt: given for attempt, given in run.reading.attempts.items() if given}
+        run.reading = formats.preview(source, replace(options, maxima=maxima, attempts=joined))
 
 
 def _apply(run: Run) -> None:
@@ -171,4 +173,9 @@ def check_parts(upload: Import) -> None:
 def _binding_decisions(run: Run) -> tuple[Decision, ...]:
     """A maximum may be left for a map to bring; until then its marks give no evidence."""
     later = run.upload.choices.get("maxima") == "later"
-    return (*run.choices_asked, *(() if later else run.maxima_asked))
+    return (
+        *run.choices_asked,
+        *run.texts_asked,
+        *run.rubric_asked,
+        *(() if later else run.maxima_asked),
+    )

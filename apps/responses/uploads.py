@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import transaction
@@ -9,6 +10,7 @@ from django.db.models import QuerySet
 
 from knowzones.errors import InputError
 from knowzones.formats import LIMITS, ReadOptions, Source
+from knowzones.formats.layouts.results.rubric import RUBRIC_KEYS
 
 from ..courses.api import Course, User
 from .models import Import
@@ -39,8 +41,19 @@ def receive(
     earlier = [(name, 0) for name in waiting(course, batch).values_list("name", flat=True)]
     check_sizes([*earlier, *((file.name, len(file.data)) for file in files)])
     for file in files:
-        course.imports.create(author=author, batch=batch, name=file.name[:255], data=file.data)
+        name, options = file.name[:255], _rubric_as_before(course, file.name)
+        course.imports.create(
+            author=author, batch=batch, name=name, data=file.data, options=options
+        )
     return batch
+
+
+def _rubric_as_before(course: Course, name: str) -> dict[str, Any]:
+    """An export that comes again, after a regrade, starts with its rubric mapped as it was."""
+    earlier = course.imports.filter(name=name, state=Import.State.APPLIED).defer("changes").last()
+    answers = earlier.options.get("answers", {}) if earlier else {}
+    kept = {key: reply for key, reply in answers.items() if key.startswith(RUBRIC_KEYS)}
+    return {"answers": kept} if kept else {}
 
 
 def waiting(course: Course, batch: UUID) -> QuerySet[Import]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from knowzones.engine.zones.vocabulary import Skill
 from knowzones.errors import InputError
 
-from ...exams.api import Question, QuestionSkill, set_skills
+from ...exams.api import Question, QuestionSkill, set_skills, skills_of
 from ...graphs.api import find_concepts
 from ..evidence import concept_names
 from ..models import Import, Tag
@@ -25,6 +25,9 @@ def apply(run: Run) -> Record | None:
             wanted[question].append(entry.skill)
     known = len(find_concepts(run.course, reading.concepts))
     before = _skills(wanted)
+    if reading.rubric:  # It adds to a question's skills, and takes none away.
+        held = skills_of(wanted)
+        wanted = {q: list(dict.fromkeys([*held[q.pk], *skills])) for q, skills in wanted.items()}
     set_skills(run.course, wanted)
     after = _skills(wanted)
 
@@ -32,7 +35,7 @@ def apply(run: Run) -> Record | None:
     counts = {"new": len(reading.concepts) - known, "already in the course": known}
     run.effects.append(tally("concept", counts))
     run.effects.append(f"Sets the skills of {counted(len(changed), 'question')}.")
-    if remapped := [question.name for question in changed if before[question.pk]]:
+    if remapped := [q.name for q in changed if {*before[q.pk]} - {*after[q.pk]}]:
         run.warnings.append(f"This replaces the skills of {listed(remapped)}.")
     run.sentences = [
         f"{question.name} tests {', '.join(map(str, skills))}."
@@ -85,11 +88,15 @@ def _present(skills: Iterable[StoredSkill], names: dict[int, str]) -> list[Skill
 def _tagged_since(
     upload: Import, question_ids: set[int], names: dict[int, str]
 ) -> dict[int, set[Skill]]:
-    tags = Tag.objects.filter(
-        judgement__answer__question__in=question_ids,
-        judgement__current=True,
-        judgement__created_at__gte=upload.applied_at,
-    ).values_list("judgement__answer__question", "concept", "level")
+    tags = (
+        Tag.objects.filter(
+            judgement__answer__question__in=question_ids,
+            judgement__current=True,
+            judgement__created_at__gte=upload.applied_at,
+        )
+        .exclude(judgement__source=upload)
+        .values_list("judgement__answer__question", "concept", "level")
+    )
     tagged = defaultdict(set)
     for question, concept, level in tags.distinct():
         tagged[question].add(Skill(names[concept], level))

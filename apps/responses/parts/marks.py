@@ -1,8 +1,9 @@
-"""Stores a file's marks. A blank has no entry, so it leaves a stored mark alone."""
+"""Stores a file's marks and answers. A blank has no entry, so it leaves a stored mark alone."""
 
-from itertools import repeat
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...courses.api import Course
 from ..marks import check_maxima, compare_marks, discard_empty_answers, withdraw_marks, write_marks
@@ -11,23 +12,28 @@ from .run import Later, Record, Run, counted, refuse_if, tally
 
 
 def apply(run: Run) -> Record | None:
-    marks = run.reading.marks
-    if not marks:
+    reading = run.reading
+    if not (reading.marks or reading.answers):
         return None
-    question_ids = np.array([question.pk for (question,) in run.questions])[marks.question]
-    student_ids = np.array(run.student_ids)[marks.student]
-    order = np.lexsort((student_ids, question_ids))  # The order of the table's index.
-    columns = (column[order].tolist() for column in (question_ids, student_ids, marks.points))
-    changes = compare_marks(zip(*columns, repeat("")))
+    question_ids, student_ids, points, texts = _cells(run)
+    columns = (column.tolist() for column in (question_ids, student_ids, points, texts))
+    changes = compare_marks(zip(*columns, strict=True))
 
-    replaced = sum(points is not None for _, points, _, _ in changes.replaced)
-    new = len(marks) - replaced - changes.same
-    run.effects.append(tally("mark", {"new": new, "changed": replaced, "unchanged": changes.same}))
-    if blanks := len(run.student_ids) * len(run.questions) - len(marks):
-        run.effects.append(
-            f"{counted(blanks, 'blank')}: a blank is never a zero, and erases nothing."
-        )
-    if by_hand := sum(old[1] is not None and old[3] is None for old in changes.replaced):
+    moved = [
+        old for old, row in zip(changes.replaced, changes.changed, strict=True) if old[1] != row[2]
+    ]
+    if marks := reading.marks:
+        replaced = sum(old[1] is not None for old in moved)
+        new = sum(row[2] is not None for row in changes.new) + len(moved) - replaced
+        counts = {"new": new, "changed": replaced, "unchanged": len(marks) - new - replaced}
+        run.effects.append(tally("mark", counts))
+        if blanks := len(run.student_ids) * len(run.questions) - len(marks):
+            run.effects.append(
+                f"{counted(blanks, 'blank')}: a blank is never a zero, and erases nothing."
+            )
+    if reading.answers:
+        run.effects.append(f"Stores the text of {counted(len(reading.answers), 'answer')}.")
+    if by_hand := sum(old[1] is not None and old[3] is None for old in moved):
         run.warnings.append(f"This replaces {counted(by_hand, 'mark')} given by hand.")
     if run.rehearsal:
         changes.new.clear()
@@ -36,6 +42,23 @@ def apply(run: Run) -> Record | None:
         "students": np.unique(student_ids).tolist(),
         "questions": np.unique(question_ids).tolist(),
     }
+
+
+def _cells(run: Run) -> tuple[NDArray[Any], ...]:
+    """Question, student, points and text of each mark or answer, in the order of the index."""
+    marks, answers = run.reading.marks, run.reading.answers
+    question_ids = np.array([question.pk for (question,) in run.questions])
+    student_ids = np.array(run.student_ids)
+    width = student_ids.max() + 1
+    none = np.empty(0, np.intp)
+    marked = question_ids[marks.question] * width + student_ids[marks.student] if marks else none
+    at = np.array([answer[:2] for answer in answers], np.intp).reshape(-1, 2)
+    answered = question_ids[at[:, 1]] * width + student_ids[at[:, 0]]
+    cells, places = np.unique(np.concatenate([marked, answered]), return_inverse=True)
+    points, texts = np.full(len(cells), None), np.full(len(cells), "", dtype=object)
+    points[places[: len(marked)]] = marks.points if marks else none
+    texts[places[len(marked) :]] = [answer.text for answer in answers]
+    return *np.divmod(cells, width), points, texts
 
 
 def undo(upload: Import, record: Record, later: Later) -> None:

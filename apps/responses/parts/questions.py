@@ -30,7 +30,7 @@ def apply(run: Run) -> Record | None:
         exam = _exam(run, destination, list(entries.values()))
         known = find_questions(exam, names)
         unknown = [entry for entry in entries.values() if entry.name not in known]
-        if unknown and reading.tags:
+        if unknown and reading.kind == "tags":
             raise reading.error_at(unknown[0].row, _unknown(unknown[0]))
         questions = questions_named(exam, names)
         for at, entry in entries.items():
@@ -39,7 +39,7 @@ def apply(run: Run) -> Record | None:
         counts = {"new": len(unknown), "found in the exam": len(known)}
         where = f"{exam.name}: " if len(run.route.destinations) > 1 else ""
         run.effects.append(where + tally("question", counts))
-        if unknown and reading.map and destination.marked:
+        if unknown and reading.kind == "map" and destination.marked:
             run.warnings.append(
                 f"{exam.name} has no marks for {listed([entry.name for entry in unknown])}."
             )

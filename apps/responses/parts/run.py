@@ -42,11 +42,24 @@ class Run:
 
     @property
     def maxima_asked(self) -> list[Decision]:
-        return [decision for decision in self.reading.decisions if not decision.choices]
+        return [each for each in self.reading.decisions if not (each.choices or each.text)]
 
     @property
     def choices_asked(self) -> list[Decision]:
-        return [each for each in (*self.reading.decisions, *self.decisions) if each.choices]
+        return [each for each in self._besides_rubric() if each.choices]
+
+    @property
+    def texts_asked(self) -> list[Decision]:
+        return [each for each in self._besides_rubric() if each.text]
+
+    @property
+    def rubric_asked(self) -> list[Decision]:
+        keys = {each.key for item in self.reading.rubric for each in (item.meaning, item.skills)}
+        return [each for each in self.reading.decisions if each.key in keys]
+
+    def _besides_rubric(self) -> list[Decision]:
+        in_rubric = {each.key for each in self.rubric_asked}
+        return [d for d in (*self.reading.decisions, *self.decisions) if d.key not in in_rubric]
 
     def ask(self, decision: Decision) -> str:
         """Put a choice to the user, and return their reply, or nothing while there is none."""

@@ -47,7 +47,7 @@ def apply(run: Run) -> Record | None:
             f"The tags made by hand on {counted(len(by_hand), 'answer')} are kept, "
             "and this file's tags for them are left out."
         )
-    if not run.rehearsal:
+    if not (run.rehearsal and run.reading.kind == "tags"):
         set_current(replaced, False)
         append_judgements(judged, author=run.upload.author, source=run.upload)
     concepts = sorted({concept for verdicts in judged.values() for concept, _ in verdicts})

@@ -71,7 +71,7 @@ def _rows_that_count(
             raise table.error(cause, indexes[1])
         choices = {
             str(row): f"Row {row}: {listed([cell or 'blank' for cell in table.cells_of(at)], 12)}"
-            for at, row in zip(indexes, rows, strict=True)
+            for at, row in zip(indexes.tolist(), rows, strict=True)
         }
         decision = Decision(
             f"twice:{who}",

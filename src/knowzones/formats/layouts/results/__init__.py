@@ -13,7 +13,7 @@ from knowzones.formats.layouts.results import (
 
 PRESETS = (
     *(canvas.CLASSIC, canvas.NEW, gradebooks.CANVAS),
-    *(moodle.GRADES, moodle.RESPONSES),
+    *(moodle.GRADES, moodle.RESPONSES, gradebooks.MOODLE),
     *(gradescope.EVALUATIONS, gradescope.SCORES, gradebooks.GRADESCOPE),
     *(blackboard.RESULTS, gradebooks.BLACKBOARD),
     *(brightspace.ATTEMPTS, gradebooks.BRIGHTSPACE),

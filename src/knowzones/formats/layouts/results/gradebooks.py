@@ -28,6 +28,7 @@ TOTALS_ONLY = (
 CANVAS_COLUMN = r"(.*?) ?\(\d+\)"
 BLACKBOARD_COLUMN = rf"(.*?) ?\[Total Pts: (?:up to )?({NUMBER})[^\]]*\] ?\|\d+"
 BRIGHTSPACE_COLUMN = rf"(.*?) Points Grade(?: <.*?MaxPoints:({NUMBER}).*>)?"
+MOODLE_COLUMN = r"(?!course total)(.*?) \((?:real|percentage|letter)\)()"
 POSTING = re.compile(r"manual posting.*|muted")
 
 
@@ -124,5 +125,13 @@ BRIGHTSPACE = preset(
     has(BRIGHTSPACE_COLUMN, "end-of-line indicator"),
     by_header({"total": BRIGHTSPACE_COLUMN} | student_roles),
     read_brightspace,
+    ("total",),
+)
+MOODLE = preset(
+    "moodle-gradebook",
+    "Moodle gradebook",
+    has(MOODLE_COLUMN, "last downloaded from this course|course total.*"),
+    by_header({"total": MOODLE_COLUMN}),
+    lambda fields: _from_headers(fields, MOODLE_COLUMN),
     ("total",),
 )

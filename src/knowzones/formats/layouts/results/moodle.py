@@ -56,7 +56,9 @@ def read_grades(fields: Fields) -> Reading:
     points = fields.numbers("mark", lambda text: text if re.search(r"\d", text) else "")
     dashes = np.column_stack([fields.table.columns[at].map("-".__eq__, bool) for at in positions])
     if (skipped := dashes & (finished & ~dashes.all(axis=1))[:, None]).any():
-        prompt = f"What does a question left unanswered in a finished attempt give ({skipped.sum():,} in all)?"
+        prompt = (
+            f"What does a skipped question in a finished attempt give? ({skipped.sum():,} in all)"
+        )
         if fields.ask(Decision("unanswered", prompt, UNANSWERED, answer="none")) == "zero":
             points[skipped] = 0
     points[~finished] = np.nan

@@ -20,6 +20,7 @@ UNTICKED = {
     "opposite": "The opposite of a tick, where all of the skill's items mean the same",
 }
 ITEM, SKILL = "item:", "skill:"
+RUBRIC_KEYS = ITEM, SKILL, "unticked"
 
 
 def with_rubric(
