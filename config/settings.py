@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "knowzones.apps.exams",
     "knowzones.apps.responses",
     "knowzones.apps.scans",
+    "knowzones.apps.grading",
     "knowzones.apps.inference",
     "knowzones.apps.comparisons",
     "knowzones.apps.dashboards",

@@ -11,6 +11,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
         "exams",
         "responses",
         "scans",
+        "grading",
         "inference",
         "comparisons",
         "dashboards",

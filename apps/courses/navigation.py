@@ -10,7 +10,8 @@ from .models import Role
 # In order: a role's first tab is its first page.
 _TABS = [
     ("Class", "dashboards:class", {Role.INSTRUCTOR}),
-    ("Exams", "exams:list", {Role.INSTRUCTOR, Role.GRADER}),
+    ("Exams", "exams:list", {Role.INSTRUCTOR}),
+    ("Grading", "grading:overview", {Role.INSTRUCTOR, Role.GRADER}),
     ("Concepts", "graphs:graph", set(Role)),
     ("Uploads", "responses:uploads", {Role.INSTRUCTOR}),
     ("Students", "courses:students", {Role.INSTRUCTOR}),

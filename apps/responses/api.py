@@ -3,7 +3,7 @@
 from .bulk import snapshot
 from .evidence import CourseEvidence, evidence_of
 from .importing import Preview, PreviewOutdated, apply_batch, import_files, preview_batch
-from .judgements import store_tags
+from .judgements import Verdict, judge, store_tags
 from .marks import Mark, store_marks
 from .models import Answer, Import, Judgement, ReplacedMark, Tag
 from .undoing import undo_import
@@ -19,10 +19,12 @@ __all__ = [
     "PreviewOutdated",
     "ReplacedMark",
     "Tag",
+    "Verdict",
     "apply_batch",
     "check_sizes",
     "evidence_of",
     "import_files",
+    "judge",
     "preview_batch",
     "receive",
     "revise",

@@ -6,15 +6,21 @@ from itertools import islice
 from typing import NamedTuple
 
 from django.db.models import F, Max
+from django.utils import timezone
 
 from ..courses.api import Course, User, changing
 from . import bulk
 from .marks import Cell, check_cells
-from .models import Answer, Import, Judgement, Tag
+from .models import Answer, Import, Judgement, ReplacedMark, Tag
 
 Verdicts = Mapping[tuple[int, int], bool]  # Whether each (concept id, level) is shown.
 
 IDS_AT_ONCE = 10_000  # Within SQLite's limit on a query's parameters.
+
+
+class Verdict(NamedTuple):
+    shown: bool
+    comment: str = ""
 
 
 class Standing(NamedTuple):
@@ -37,6 +43,58 @@ def store_tags(
         standing = standing_judgements(check_cells(course, tags))
         set_current((old.pk for cell in tags for old in standing.get(cell, ())), False)
         append_judgements({(cell, grader_name): tags[cell] for cell in tags}, author=author)
+
+
+def judge(
+    bases: Mapping[Answer, int],
+    tags: Mapping[tuple[int, int], Verdict],
+    *,
+    points: float | None,
+    comment: str,
+    author_id: int,
+    only_recorded: Collection[int] = (),
+) -> list[Judgement]:
+    """Give the same tags, and points if any, to a few answers, each with its base revision.
+
+    For the answers in `only_recorded`, the judgement joins the history and changes nothing. The
+    others' revisions rise by one. Call it inside `changing(course)`.
+    """
+    now = timezone.now()
+    if applied := [answer for answer in bases if answer.pk not in only_recorded]:
+        Judgement.objects.filter(answer__in=applied, current=True).update(current=False)
+        marked = [answer for answer in applied if points not in (None, answer.points)]
+        ReplacedMark.objects.bulk_create(
+            ReplacedMark(
+                answer=answer,
+                points=answer.points,
+                text=answer.text,
+                source_id=answer.source_id,
+                author_id=author_id,
+                replaced_at=now,
+            )
+            for answer in marked
+        )
+        mark = {"points": points, "source": None} if marked else {}
+        changed = Answer.objects.filter(pk__in=[answer.pk for answer in applied])
+        changed.update(revision=F("revision") + 1, **mark)
+    judgements = Judgement.objects.bulk_create(
+        Judgement(
+            answer=answer,
+            author_id=author_id,
+            grader_name="",
+            base_revision=base,
+            comment=comment,
+            created_at=now,
+            current=answer.pk not in only_recorded,
+        )
+        for answer, base in bases.items()
+    )
+    bulk.insert(
+        Tag,
+        ("judgement_id", "concept_id", "level", "shown", "comment"),
+        ((each.pk, *skill, *verdict) for each in judgements for skill, verdict in tags.items()),
+    )
+    return judgements
 
 
 def standing_judgements(question_ids: Collection[int]) -> dict[Cell, list[Standing]]:

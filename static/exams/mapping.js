@@ -1,6 +1,6 @@
 // The mapping page. An edit shows at once and goes to the server through the outbox.
 
-import { Outbox } from "./outbox.js";
+import { Outbox } from "../outbox.js";
 import { Suggestions, nameKey } from "./suggestions.js";
 
 const byId = (id) => document.getElementById(id);

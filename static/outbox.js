@@ -1,23 +1,36 @@
 // Edits on their way to the server: sent one at a time, in order, and again until they arrive.
-// They wait in the tab's storage, so a reload or a lost connection loses none.
+// They wait in the browser's storage, so a reload or a lost connection loses none.
+
+import { Shelf } from "./shelf.js";
 
 const RETRY_MS = 2000;
 const PATIENCE_MS = 30000;
+
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
 
 export class Outbox {
   /** "offline" or "signed out" while the first edit cannot be delivered. */
   trouble = "";
   #sending = false;
 
-  /** `answered(edit, reply)` hears of each edit that arrives, and `changed()` of every step. */
-  constructor(url, { answered, changed }) {
-    Object.assign(this, { url, answered, changed });
-    this.edits = JSON.parse(sessionStorage.getItem(`outbox ${url}`) ?? "[]");
+  /**
+   * `answered(edit, reply)` hears of each edit that arrives, and `changed()` of every step.
+   * Tabs that share a `shelf` may each send an edit, so the server must store it only once.
+   */
+  constructor(url, { answered, changed, shelf = new Shelf(sessionStorage, `outbox ${url}`) }) {
+    Object.assign(this, { url, answered, changed, shelf });
+    addEventListener("storage", ({ key }) => key?.startsWith(shelf.prefix) && this.send());
+  }
+
+  get edits() {
+    return this.shelf.all();
   }
 
   add(edit) {
-    this.edits.push(edit);
-    this.#store();
+    // Ids sort by time, even if the clock is put back. The random part keeps two tabs' apart.
+    const time = Math.max(Date.now(), parseInt(this.edits.at(-1)?.id ?? 0) + 1);
+    const id = `${time} ${Math.random()}`;
+    this.shelf.put(id, { ...edit, id });
     this.send();
   }
 
@@ -25,21 +38,19 @@ export class Outbox {
     this.changed();
     if (this.#sending) return;
     this.#sending = true;
-    while (this.edits.length) {
-      const reply = await this.#deliver(this.edits[0]);
+    for (let edit; (edit = this.edits[0]); ) {
+      const reply = await this.#deliver(edit);
       if (reply) {
-        const edit = this.edits.shift();
-        this.#store();
+        this.shelf.remove(edit.id);
         this.answered(edit, reply);
       }
       this.changed();
       if (!reply) await new Promise((resume) => setTimeout(resume, RETRY_MS));
     }
     this.#sending = false;
-  }
-
-  #store() {
-    sessionStorage.setItem(`outbox ${this.url}`, JSON.stringify(this.edits));
+    if (!this.trouble) return;
+    this.trouble = ""; // Another tab has delivered them.
+    this.changed();
   }
 
   async #deliver({ question, fields }) {
@@ -47,7 +58,7 @@ export class Outbox {
       const response = await fetch(`${this.url}${question}/`, {
         method: "POST",
         body: new URLSearchParams(fields),
-        headers: { "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] },
+        headers: { "X-CSRFToken": csrfToken() },
         redirect: "manual",
         signal: AbortSignal.timeout(PATIENCE_MS),
       });

@@ -1,0 +1,92 @@
+"""Every version of an answer's tags and mark, with its author and time."""
+
+import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from ..courses.api import Membership, Role
+from ..responses.api import Answer, Judgement, Tag, Verdict
+from .failures import NotYours
+from .models import Grade
+from .skills import SkillId, successors
+
+KINDS = {**dict(Grade.Kind.choices), "": "Imported", "mark": "Mark changed"}
+
+
+@dataclass
+class Version:
+    pk: int
+    answer: int
+    author_id: int | None
+    author: str
+    at: datetime.datetime
+    current: bool = False
+    comment: str = ""
+    kind: str = ""  # A `Grade.Kind`; "" if it was not made in the workspace; "mark" has no tags.
+    token: UUID | None = None
+    blank: bool = False
+    points: float | None = None
+    by_share: bool = False
+    against: int | None = None
+    tags: dict[SkillId, Verdict] = field(default_factory=dict)
+
+    @property
+    def what(self) -> str:
+        return KINDS[self.kind]
+
+    def shown(self, skills: Iterable[SkillId]) -> tuple[bool | None, ...]:
+        return tuple(self.tags[skill].shown if skill in self.tags else None for skill in skills)
+
+
+def versions_of(judgements: QuerySet[Judgement], course_id: int) -> list[Version]:
+    """Oldest first."""
+    rows = judgements.values_list(
+        *("pk", "answer", "author", "grader_name", "author__name", "created_at", "current"),
+        *("comment", "grade__kind", "grade__token", "grade__blank", "grade__points"),
+        *("grade__by_share", "grade__against"),
+    )
+    versions = {}
+    for pk, answer, author, given, name, at, current, comment, kind, *rest in rows:
+        # A file's named grader is not the user who uploaded it.
+        by = (None, given) if given else (author, name or "A former member")
+        versions[pk] = Version(pk, answer, *by, at, current, comment, kind or "", *rest)
+    if versions:
+        into = successors(course_id)
+        tags = Tag.objects.filter(judgement__in=judgements).order_by("pk")
+        for pk, concept, level, *verdict in tags.values_list(
+            "judgement", "concept", "level", "shown", "comment"
+        ):
+            if pk in versions:
+                versions[pk].tags[into.get(concept, concept), level] = Verdict(*verdict)
+    return list(versions.values())
+
+
+def history_of(answer: Answer, member: Membership) -> list[Version]:
+    """Oldest first. A grader sees only answers that they graded, and second opinions stay blind."""
+    versions = versions_of(answer.judgements.all(), member.course_id)
+    if member.role != Role.INSTRUCTOR:
+        own = [version for version in versions if version.author_id == member.user_id]
+        if not own:
+            raise NotYours("An answer’s history opens once you have graded it.")
+        if all(version.kind == Grade.Kind.SECOND for version in own):
+            return own
+        versions = [version for version in versions if version.kind != Grade.Kind.SECOND]
+    return sorted([*versions, *_mark_changes(answer, versions)], key=lambda version: version.at)
+
+
+def _mark_changes(answer: Answer, versions: list[Version]) -> list[Version]:
+    """Those that no version accounts for: by an import, or from the key."""
+    replaced = list(answer.replaced_marks.select_related("author").order_by("pk"))
+    saved_at = {version.at for version in versions}
+    changes = []
+    for old, new in zip(replaced, [*replaced, answer][1:], strict=True):
+        if old.replaced_at not in saved_at and old.points != new.points:
+            name = old.author.name if old.author else "A former member"
+            change = Version(0, answer.pk, old.author_id, name, old.replaced_at, kind="mark")
+            change.points = new.points
+            change.comment = "" if old.points is None else f"It was {old.points:g}."
+            changes.append(change)
+    return changes

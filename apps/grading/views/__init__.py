@@ -1,0 +1,1 @@
+"""The grading pages, and what the workspace's script calls."""
