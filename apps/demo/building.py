@@ -5,11 +5,13 @@ from html import escape
 import numpy as np
 from django.db import transaction
 
+from knowzones.engine.zones.vocabulary import Skill
+
 from ..courses.api import Course, Person, Role, User, changing, courses_of, create_course, enrol
 from ..exams.api import create_exam, questions_named, set_skills, update_questions
 from ..graphs.api import add_links, find_concepts, place_concepts, relate_concepts
 from ..responses.api import Mark, store_marks, store_tags
-from .content import Paper, read_content
+from .content import Item, Paper, read_content
 from .simulation import SEED, STUDENTS, Script, simulate
 
 SECTIONS = "ABC"
@@ -48,6 +50,16 @@ def _person(number: int) -> Person:
     return Person({"id": f"SIM{number:03}"}, f"Sim Student {number:03}", f"Section {section}")
 
 
+def _typed(student: int, item: Item, shown: dict[Skill, bool]) -> str:
+    """An answer with a passage for each skill. Some students write the same as others."""
+    passages = []
+    for wording, skill in zip(item.wordings, item.skills, strict=False):
+        choices = wording["shown" if shown[skill] else "missed"]
+        student, choice = divmod(student, len(choices))
+        passages.append(choices[choice])
+    return "\n\n".join(passages)
+
+
 def _store_exam(course: Course, paper: Paper, scripts: list[Script], students: list[int]) -> None:
     exam = create_exam(course, paper.name, paper.date)
     questions = questions_named(exam, (item.name for item in paper.items))
@@ -68,7 +80,7 @@ def _store_exam(course: Course, paper: Paper, scripts: list[Script], students: l
     marks, tags = {}, {}
     for student, item, points, shown in scripts:
         cell = students[student], questions[item.name].pk
-        marks[cell] = Mark(points)
+        marks[cell] = Mark(points, _typed(student, item, shown))
         if item.tagged and 0 < points < item.maximum:
             tags[cell] = {(concepts[s.concept].pk, s.level): shown[s] for s in shown}
     store_marks(course, marks)

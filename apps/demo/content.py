@@ -2,6 +2,7 @@
 
 import datetime
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,8 @@ class Item:
     format: str = ""
     purpose: str = "open"
     tagged: bool = False
+    # For each skill, what students write who show it (`shown`) and who do not (`missed`).
+    wordings: Sequence[dict[str, list[str]]] = ()
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ export class Hand {
   withOthers = 0;
   #undealt = 0;
   #dealing = false;
+  #again = false;
   #retry;
   #activeAt = Date.now();
 
@@ -43,7 +44,7 @@ export class Hand {
   }
 
   get saved() {
-    return answersIn(this.cards.filter((card) => card.token)).length;
+    return new Set(answersIn(this.cards.filter((card) => card.token))).size;
   }
 
   move(to) {
@@ -58,6 +59,7 @@ export class Hand {
   }
 
   async deal() {
+    this.#again = this.#dealing;
     if (this.#dealing) return;
     this.#dealing = true;
     clearTimeout(this.#retry);
@@ -79,7 +81,7 @@ export class Hand {
     }
     this.dealt(reply);
     if (this.trouble === "offline") this.#retry = setTimeout(() => this.deal(), RETRY_MS);
-    else if (reply && this.#short && !this.exhausted) this.deal();
+    else if (reply && (this.#again || (this.#short && !this.exhausted))) this.deal();
   }
 
   async #ask(fields) {

@@ -39,7 +39,9 @@ function show() {
 }
 
 function answered(edit, reply) {
-  if (edit.question === question.id && reply.question) learn(reply.question);
+  if (edit.question !== question.id || !reply.question) return;
+  learn(reply.question);
+  if (saveIn(edit).questionRevision < question.revision) hand.deal(); // It may be due again.
 }
 
 /** Take in the question as it now stands, and stop the grader if their digits have changed. */
