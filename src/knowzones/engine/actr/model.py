@@ -79,6 +79,19 @@ class Production:
     outputs: tuple[tuple[Term, ...], ...] = ()  # What each !output! prints.
     line: int = 0
 
+    def terms(self) -> Iterator[Term]:
+        """Everything that stands as a value in its tests and actions."""
+        for clause in (*self.conditions, *self.actions):
+            if clause.sign != "?":
+                yield clause.source
+                for slot in clause.slots:
+                    if (slot.name, slot.term) != (":recently-retrieved", "reset"):
+                        yield slot.term
+
+    def variables(self) -> list[Variable]:
+        printed = (term for output in self.outputs for term in output)
+        return [t for t in dict.fromkeys([*self.terms(), *printed]) if isinstance(t, Variable)]
+
 
 def default_settings(version: int) -> dict[str, float | None]:
     """Every global parameter that bears on a run. None is nil, and a switch that is on is 1."""
@@ -145,10 +158,7 @@ class Model:
         for chunk in self.chunks.values():
             yield from chunk.slots.values()
         for production in self.productions.values():
-            for clause in (*production.conditions, *production.actions):
-                if clause.sign != "?":
-                    yield clause.source
-                    yield from (slot.term for slot in clause.slots if slot.name[0] != ":")
+            yield from production.terms()
 
 
 @dataclass(frozen=True)

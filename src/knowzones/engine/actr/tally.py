@@ -5,15 +5,26 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from knowzones.errors import InputError
+
 
 @dataclass(frozen=True)
 class RunLimits:
     steps: int = 10_000  # Productions fired in one run.
-    seconds: float = 3_600.0  # On the model's clock.
+    seconds: float = 86_400.0  # On the model's clock.
     chunks: int = 1_000  # Made in one run.
     # How many productions and chunks may be looked at in runs that hit a limit before the
-    # remaining runs are given up. The default is a few seconds' worth.
+    # remaining runs are given up. The default is a second or two's worth.
     patience: int = 300_000_000
+
+    def __post_init__(self) -> None:
+        for name, most in (("steps", 10_000_000), ("seconds", 3_000_000), ("chunks", 100_000)):
+            if not 1 <= getattr(self, name) <= most:
+                raise InputError(f"the limit on a run's {name} must be from 1 to {most:,}")
+
+    def words(self, cap: str) -> str:
+        units = {"steps": "productions fired", "seconds": "s of model time", "chunks": "new chunks"}
+        return f"the limit of {getattr(self, cap):,.0f} {units[cap]}"
 
 
 class Times(NamedTuple):
