@@ -1,5 +1,33 @@
 """What the scans app offers."""
 
-from .serving import page_urls
+from .applying import (
+    apply_scan,
+    delete_scan,
+    page_count,
+    parse_pages,
+    place_questions,
+    placements_of,
+    undo_scan,
+)
+from .matching import match_paper
+from .models import Page, Paper, Scan
+from .rendering import job_of, receive_scan
+from .serving import page_jpeg, pages_holding
 
-__all__ = ["page_urls"]
+__all__ = [
+    "Page",
+    "Paper",
+    "Scan",
+    "apply_scan",
+    "delete_scan",
+    "job_of",
+    "match_paper",
+    "page_count",
+    "page_jpeg",
+    "pages_holding",
+    "parse_pages",
+    "place_questions",
+    "placements_of",
+    "receive_scan",
+    "undo_scan",
+]

@@ -1,5 +1,7 @@
 from django.db import models
 
+from knowzones.errors import InputError
+
 from ..courses.api import Student, User
 from ..exams.api import Exam, Question
 
@@ -19,12 +21,18 @@ class Scan(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     notices = models.JSONField(default=list)
     # The share of each first page, from the top, that graders are not shown.
-    name_share = models.FloatField(default=0)
+    name_share = models.FloatField(default=0.1)
     created_answers = models.JSONField(default=list)  # Their ids, for undoing.
     uploaded_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["id"]
+
+    def check_open(self) -> None:
+        if self.state == self.State.APPLIED:
+            raise InputError("These papers are in grading. Undo that to make changes.")
+        if self.state == self.State.WAITING:
+            raise InputError("The pages of this scan are not ready.")
 
 
 class Piece(models.Model):

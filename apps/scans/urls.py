@@ -1,5 +1,17 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from . import views
 
 app_name = "scans"
 
-urlpatterns: list[URLPattern] = []
+_scan = [
+    path("", views.scan_page, name="scan"),
+    path("undo/", views.undo, name="undo"),
+    path("delete/", views.delete, name="delete"),
+    path("papers/<int:number>/", views.match, name="match"),
+    path("papers/<int:number>/pages/<int:page>", views.page_image, name="page"),
+]
+urlpatterns = [
+    path("courses/<int:course_id>/exams/<int:exam_id>/scans/", views.scan_list, name="list"),
+    path("courses/<int:course_id>/scans/<int:pk>/", include(_scan)),
+]

@@ -39,7 +39,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("notices", models.JSONField(default=list)),
-                ("name_share", models.FloatField(default=0)),
+                ("name_share", models.FloatField(default=0.1)),
                 ("created_answers", models.JSONField(default=list)),
                 ("uploaded_at", models.DateTimeField(auto_now_add=True)),
                 (

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Self
+from typing import IO, Self
 
 from knowzones.errors import InputError
 from knowzones.formats.source import LIMITS, Limits, Source
@@ -24,13 +24,17 @@ class Archive:
         """The archive that `source` is, or None if it is no zip file."""
         if not source.data.startswith(ZIP):
             return None
+        return cls.open(source.name, io.BytesIO(source.data), limits)
+
+    @classmethod
+    def open(cls, name: str, file: IO[bytes], limits: Limits) -> Self:
         try:
-            opened = zipfile.ZipFile(io.BytesIO(source.data))
+            opened = zipfile.ZipFile(file)
         except _DAMAGE as error:
-            raise _damaged(source.name) from error
-        limits.check("entries", len(opened.infolist()), source.name)
-        limits.check("unpacked_size", sum(p.file_size for p in opened.infolist()), source.name)
-        return cls(source.name, opened)
+            raise _damaged(name) from error
+        limits.check("entries", len(opened.infolist()), name)
+        limits.check("unpacked_size", sum(p.file_size for p in opened.infolist()), name)
+        return cls(name, opened)
 
     @property
     def names(self) -> list[str]:

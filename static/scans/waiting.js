@@ -1,0 +1,1 @@
+document.addEventListener("job-ended", () => location.reload());
