@@ -12,7 +12,7 @@ from .applying import (
 from .matching import match_paper
 from .models import Page, Paper, Scan
 from .rendering import job_of, receive_scan
-from .serving import page_jpeg, pages_holding
+from .serving import page_jpeg, page_urls, pages_holding
 
 __all__ = [
     "Page",
@@ -24,6 +24,7 @@ __all__ = [
     "match_paper",
     "page_count",
     "page_jpeg",
+    "page_urls",
     "pages_holding",
     "parse_pages",
     "place_questions",

@@ -13,5 +13,6 @@ _scan = [
 ]
 urlpatterns = [
     path("courses/<int:course_id>/exams/<int:exam_id>/scans/", views.scan_list, name="list"),
+    path("courses/<int:course_id>/scans/pages/<int:pk>", views.image, name="image"),
     path("courses/<int:course_id>/scans/<int:pk>/", include(_scan)),
 ]
