@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import ForeignObjectRel, QuerySet
+from django.db.models import ForeignObjectRel, Q, QuerySet
 
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, name_key
 from knowzones.errors import InputError
@@ -33,8 +33,18 @@ def check_level(level: int) -> None:
 
 
 def concepts_of(course: Course) -> QuerySet[Concept]:
-    """The concepts in use, by name: those that were merged into another are left out."""
-    return course.concepts.filter(merged_into=None).order_by("key")
+    """The concepts in use, by name: those that were merged or deleted are left out."""
+    return course.concepts.filter(merged_into=None, deleted=False).order_by("key")
+
+
+def search_concepts(course: Course, text: str) -> QuerySet[Concept]:
+    """Those with every word of `text` in their name, a former name or their description."""
+    found = concepts_of(course)
+    for word in text.replace("\0", "").split()[:10]:
+        key = name_key(word)
+        merged = course.concepts.filter(key__contains=key).values("merged_into")
+        found = found.filter(Q(key__contains=key) | Q(pk__in=merged) | Q(description__icontains=word))
+    return found
 
 
 def find_concepts(course: Course, names: Iterable[str]) -> dict[str, Concept]:
@@ -67,13 +77,12 @@ def concepts_named(course: Course, names: Iterable[str]) -> dict[str, Concept]:
 
 
 def discard_unused(course: Course, concept_ids: Iterable[int]) -> None:
-    """Delete those of the concepts that are no more than a name, so that typos do not linger.
+    """Delete those of the concepts that were only named in passing, so that typos do not linger.
 
     Call it inside `changing(course)`.
     """
-    unused = set(
-        concepts_of(course).filter(pk__in=concept_ids, description="").values_list("pk", flat=True)
-    )
+    bare = concepts_of(course).filter(pk__in=concept_ids, description="", listed=False)
+    unused = set(bare.values_list("pk", flat=True))
     # Asking Django what refers to a concept covers the apps above this one too.
     for relation in Concept._meta.get_fields(include_hidden=True):
         if isinstance(relation, ForeignObjectRel):

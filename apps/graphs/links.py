@@ -7,7 +7,7 @@ from knowzones.engine.zones.graph import find_cycle
 from knowzones.errors import InputError
 
 from ..courses.api import Course, changing
-from .concepts import check_level, concepts_named, discard_unused, find_concepts
+from .concepts import check_level, concepts_named, find_concepts
 from .models import Link
 
 
@@ -20,6 +20,16 @@ class CycleError(InputError):
             f"These links would form a cycle, so that no concept in it could be learnt first: "
             f"{' → '.join(cycle)}."
         )
+
+
+def link_in_words(link: vocabulary.Link) -> str:
+    verb = vocabulary.LEVEL_NAMES[link.level].lower()
+    return f"To {verb} {link.concept}, a student must understand {link.prerequisite}."
+
+
+def check_no_cycle(course: Course) -> None:
+    if cycle := find_cycle(links_of(course)):
+        raise CycleError(cycle)
 
 
 def links_of(course: Course) -> tuple[vocabulary.Link, ...]:
@@ -47,14 +57,14 @@ def add_links(course: Course, links: Iterable[vocabulary.Link]) -> list[Link]:
 
 
 def remove_links(course: Course, links: Iterable[vocabulary.Link]) -> None:
-    """Remove those of `links` that exist, and the concepts that nothing else then uses."""
+    """Remove those of `links` that exist. Their concepts stay."""
     links = list(links)
     with changing(course):
         ids = {name: found.pk for name, found in find_concepts(course, _names_in(links)).items()}
         unwanted = {(ids.get(start), ids.get(end), level) for start, end, level in links}
         rows = course.links.values_list("pk", "prerequisite", "concept", "level")
         course.links.filter(pk__in=[row[0] for row in rows if row[1:] in unwanted]).delete()
-        discard_unused(course, ids.values())
+        course.concepts.filter(pk__in=ids.values()).update(listed=True)
 
 
 def _names_in(links: list[vocabulary.Link]) -> list[str]:

@@ -2,7 +2,7 @@ from django.db import models
 
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, UNDERSTAND
 
-from ..courses.api import Course
+from ..courses.api import Course, User
 
 
 class Concept(models.Model):
@@ -12,6 +12,10 @@ class Concept(models.Model):
     description = models.TextField(blank=True)
     # Tags are never rewritten, so a merged concept stays behind and points at its successor.
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="merged")
+    # For the same reason a deleted one stays too, under a key that no name has.
+    deleted = models.BooleanField(default=False, db_default=False)
+    # Listed in its own right. One that was only named in passing goes with its last use.
+    listed = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "key"], name="one_name_each")]
@@ -49,6 +53,7 @@ class Occurrence(models.Model):
     heading = models.ForeignKey(Heading, models.CASCADE, related_name="occurrences")
     concept = models.ForeignKey(Concept, models.CASCADE, related_name="occurrences")
     locator = models.CharField(max_length=100, blank=True)
+    position = models.PositiveIntegerField(default=0, db_default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["heading", "concept"], name="occurs_once")]
@@ -71,3 +76,17 @@ class Relation(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["concept", "kind", "whole"], name="one_relation")
         ]
+
+
+class Edit(models.Model):
+    """One change made in the editor that can still be undone."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="graph_edits")
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    summary = models.TextField()
+    change = models.JSONField()  # See changes.py.
+    change_version = models.PositiveSmallIntegerField(default=1)
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from knowzones.errors import InputError
 
 from ..courses.api import Course, changing
-from .concepts import concepts_named
+from .concepts import concepts_named, find_concepts
 from .models import Relation
 
 
@@ -16,6 +16,9 @@ class Statement(NamedTuple):
     concept: str
     kind: Relation.Kind
     whole: str
+
+    def __str__(self) -> str:
+        return f"{self.concept} {self.kind.label} {self.whole}"
 
 
 def relate_concepts(course: Course, statements: Iterable[Statement]) -> None:
@@ -30,6 +33,13 @@ def relate_concepts(course: Course, statements: Iterable[Statement]) -> None:
                 Relation(course=course, concept=concepts[concept], kind=kind, whole=concepts[whole])
             )
         Relation.objects.bulk_create(relations, ignore_conflicts=True)
+
+
+def remove_relation(course: Course, statement: Statement) -> None:
+    with changing(course):
+        found = find_concepts(course, (statement.concept, statement.whole))
+        concept, whole = found.get(statement.concept), found.get(statement.whole)
+        course.relations.filter(concept=concept, kind=statement.kind, whole=whole).delete()
 
 
 def ontology_of(course: Course) -> list[Statement]:

@@ -1,94 +1,112 @@
-from django.contrib import messages
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from io import BytesIO
+from typing import Any
 
-from knowzones.engine.zones.vocabulary import LEVEL_NAMES, UNDERSTAND, Link
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from knowzones.engine.zones.vocabulary import Link
 from knowzones.errors import InputError
+from knowzones.formats import write_csv, write_xlsx
+from knowzones.formats.graphs.native import write_graph
 
-from ..courses.api import Course, Request, Role, course_view
+from ..courses.api import Course, Request, Role, User, course_view
 from . import api
-from .forms import LinkForm
+from .address import Address
+from .page import page_context
 
-CHAPTER_COLOURS = 8  # As many as graph.css defines.
+MEDIA_TYPES = {
+    "json": "application/json",
+    "svg": "image/svg+xml",
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+@never_cache
+@course_view()
+def graph(request: Request, course: Course) -> HttpResponse:
+    """Every edit is posted to the page it was made on, which a refusal then shows unchanged."""
+    can_edit = request.membership.role == Role.INSTRUCTOR
+    outcome: dict[str, Any] = {}
+    if request.method == "POST":
+        if not can_edit:
+            raise PermissionDenied("Only the course's instructors can edit its concepts.")
+        try:
+            if not (news := _edit(course, request.user, request.POST)):
+                return redirect(request.get_full_path())
+            outcome = {"news": news}
+        except InputError as error:
+            outcome = {"refusal": error, "sent": request.POST}
+    context = page_context(course, Address.of(course, request.GET), request.GET.get("search", ""))
+    return render(request, "graphs/graph.html", context | outcome | {"can_edit": can_edit})
 
 
 @require_safe
 @course_view()
-def graph(request: Request, course: Course) -> HttpResponse:
-    return _page(request, course, LinkForm())
+def export(request: Request, course: Course, suffix: str) -> HttpResponse:
+    if suffix not in MEDIA_TYPES:
+        raise Http404
+    file = BytesIO()
+    if suffix == "json":
+        file.write(write_graph(api.graph_of(course)))
+    elif suffix == "svg":
+        picture = api.picture_of(course, Address.of(course, request.GET).scope)
+        file.write(picture.standalone_svg().encode())
+    else:
+        (write_csv if suffix == "csv" else write_xlsx)(api.links_table(course), file)
+    what = "links" if suffix in ("csv", "xlsx") else "graph"
+    name = f"{slugify(f'{course.name} {what}', allow_unicode=True)}.{suffix}"
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(file.getvalue(), MEDIA_TYPES[suffix], headers=headers)
 
 
-@require_POST
-@course_view(Role.INSTRUCTOR)
-def add_link(request: Request, course: Course) -> HttpResponse:
-    form = LinkForm(request.POST)
-    if form.is_valid():
-        try:
-            added = api.add_links(course, [form.link()])
-        except InputError as error:
-            form.add_error(None, str(error))
-        else:
-            news = "Added" if added else "Already there"
-            messages.success(request, f"{news}: {_sentence(form.link())}")
-            return redirect("graphs:graph", course.pk)
-    return _page(request, course, form)
+def _edit(course: Course, author: User, form: QueryDict) -> str:
+    """Make the edit that the form names. Returns any news that the history will not tell."""
+    text, drop = form.get("text", ""), form.getlist("drop")
 
+    def number(name: str) -> int:
+        if not (value := form.get(name, "")).isdecimal() or len(value) > 18:
+            raise InputError("That could not be understood. Reload the page and try again.")
+        return int(value)
 
-@require_POST
-@course_view(Role.INSTRUCTOR)
-def remove_link(request: Request, course: Course, link_id: int) -> HttpResponse:
-    row = get_object_or_404(course.links, pk=link_id)
-    link = Link(row.prerequisite.name, row.concept.name, row.level)
-    api.remove_links(course, [link])
-    messages.success(request, f"Removed: {_sentence(link)}")
-    return redirect("graphs:graph", course.pk)
+    def row(rows: Any, name: str) -> Any:
+        if not (found := rows.filter(pk=number(name)).first()):
+            raise InputError(f"That {name} is no longer there.")
+        return found
 
+    def concept() -> api.Concept:
+        return row(api.concepts_of(course), "concept")
 
-def _sentence(link: Link) -> str:
-    verb = LEVEL_NAMES[link.level].lower()
-    return f"To {verb} {link.concept}, a student must understand {link.prerequisite}."
-
-
-def _page(request: Request, course: Course, form: LinkForm) -> HttpResponse:
-    rows = course.links.order_by("concept__key", "level", "prerequisite__key")
-    fields = rows.values_list("pk", "prerequisite__name", "concept__name", "level")
-    links = {pk: Link(prerequisite, concept, level) for pk, prerequisite, concept, level in fields}
-    chapters = api.chapters_of(course)
-    colours = {
-        chapter: f"chapter-{position % CHAPTER_COLOURS}"
-        for position, chapter in enumerate(dict.fromkeys(chapters.values()))
-    }
-    linked = {name for link in links.values() for name in (link.prerequisite, link.concept)}
-    names = list(api.concepts_of(course).values_list("name", flat=True))
-    nodes = (
-        api.Node(
-            name,
-            name,
-            css_class=colours[chapters[name]] if name in chapters else "",
-            title=f"{name} ({chapters[name]})" if name in chapters else name,
-        )
-        for name in sorted(linked)
-    )
-    edges = (
-        api.Edge(
-            link.prerequisite,
-            link.concept,
-            label="" if link.level == UNDERSTAND else str(link.level),
-            title=_sentence(link),
-        )
-        for link in links.values()
-    )
-    context = {
-        "course": course,
-        "form": form,
-        "concepts": names,
-        "unlinked": [name for name in names if name not in linked],
-        "picture": api.draw(nodes, edges, title="Concepts, with prerequisites to the left"),
-        "colours": colours,
-        "levels": LEVEL_NAMES,
-        "links": [(pk, link, LEVEL_NAMES[link.level]) for pk, link in links.items()],
-        "outline": api.outline_of(course),
-        "ontology": api.ontology_of(course),
-    }
-    return render(request, "graphs/graph.html", context)
+    match action := form.get("do"):
+        case "undo":
+            return f"Undone. {api.undo_edit(course, number('edit')).summary}"
+        case "type":
+            edit = api.type_lines(course, author, text, drop)
+        case "needs":
+            edit = api.type_needs(concept(), author, text, number("level"), drop)
+        case "syllabus":
+            edit = api.save_syllabus(course, author, text, form.get("base", ""), drop)
+        case "relevel" | "unlink":
+            found = row(course.links, "link")
+            link = Link(found.prerequisite.name, found.concept.name, found.level)
+            level = number("level") if action == "relevel" else None
+            edit = api.edit_link(course, author, link, level, drop)
+        case "unrelate":
+            found = row(course.relations, "relation")
+            kind = api.Relation.Kind(found.kind)
+            statement = api.Statement(found.concept.name, kind, found.whole.name)
+            edit = api.unrelate(course, author, statement)
+        case "describe":
+            edit = api.edit_concept(concept(), author, form.get("name", ""), text)
+        case "merge":
+            edit = api.merge(concept(), author, text)
+        case "delete":
+            edit = api.delete(concept(), author)
+        case _:
+            raise InputError("That could not be understood. Reload the page and try again.")
+    return "" if edit.pk else "Nothing changed: the graph has that already."

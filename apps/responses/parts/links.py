@@ -1,67 +1,81 @@
-"""Adds a file's prerequisite links to those that the course has."""
+"""Adds a file's concepts, headings, relations and links to those that the course has."""
 
-from itertools import pairwise
+from knowzones.engine.zones.vocabulary import name_key
+from knowzones.formats import Decision
+from knowzones.formats.graphs.cycles import rows_in_cycle
 
-from knowzones.engine.zones.vocabulary import LEVEL_NAMES, UNDERSTAND, Link, name_key
-from knowzones.errors import InputError
-
-from ...graphs.api import CycleError, add_links, find_concepts, remove_links
+from ...graphs import api as graphs
 from ..models import Import
-from .run import Later, Record, Run, listed, refuse_if, tally
+from .run import Later, Record, Run, counted, listed, refuse_if, tally
+
+CONCEPTS, LINKS = "graphs.concept", "graphs.link"
 
 
 def apply(run: Run) -> Record | None:
     course, reading = run.course, run.reading
-    if not reading.links:
+    if not (reading.links or reading.outline or reading.headings):
         return None
-    known = find_concepts(course, reading.concepts)
-    try:
-        added = add_links(course, (entry.link for entry in reading.links))
-    except CycleError as error:
-        raise _closing_row(run, error) from error
-
-    concepts = find_concepts(course, (name for link, _ in reading.links for name in link[:2]))
-    ids = {
-        row[1:]: row[0]
-        for row in course.links.values_list("pk", "prerequisite", "concept", "level")
-    }
-    links = {ids[concepts[a].pk, concepts[b].pk, level] for (a, b, level), _ in reading.links}
-    counts = {"new": len(added), "already in the course": len(links) - len(added)}
-    run.effects.append(tally("link", counts))
-    if new := [name for name in reading.concepts if name not in known]:
+    run.sentences = [graphs.link_in_words(entry.link) for entry in reading.links]
+    if (change := _add_without_cycles(run)) is None:
+        return None
+    held = _held(run)
+    made = {table: [now for was, now in pairs if not was] for table, pairs in change.items()}
+    if held[LINKS]:
+        new_links = len(made.get(LINKS, ()))
+        counts = {"new": new_links, "already in the course": len(held[LINKS]) - new_links}
+        run.effects.append(tally("link", counts))
+    if new := [row["name"] for row in made.get(CONCEPTS, ()) if row]:
         run.effects.append(f"New concepts, which no question tests: {listed(new, 12)}.")
-    run.sentences = [_in_words(entry.link) for entry in reading.links]
-    return {"links": sorted(links), "new_links": [link.pk for link in added]}
+    if titles := [row["title"] for row in made.get("graphs.heading", ()) if row]:
+        run.effects.append(f"New headings, which are not prerequisites: {listed(titles, 8)}.")
+    if relations := made.get("graphs.relation"):
+        run.effects.append(f"Adds {counted(len(relations), 'relation')} to the ontology.")
+    if not change:
+        run.effects.append("The course's graph has all of this already.")
+    return {"held": held, "change": change}
 
 
 def undo(upload: Import, record: Record, later: Later) -> None:
-    added = set(record["new_links"])
-    refuse_if(later, lambda other: added & set(other["links"]), "has some of the same links")
-    stored = upload.course.links.values_list("pk", "prerequisite__name", "concept__name", "level")
-    remove_links(upload.course, (Link(*row[1:]) for row in stored if row[0] in added))
+    for table, things in ((LINKS, "links"), (CONCEPTS, "concepts")):
+        made = {now["id"] for was, now in record["change"].get(table, ()) if not was}
+        shared = [(each, other) for each, other in later if made & set(other["held"][table])]
+        refuse_if(shared, bool, f"has some of the same {things}")
+    graphs.revert(upload.course, record["change"])
 
 
-def _in_words(link: Link) -> str:
-    return (
-        f"To {LEVEL_NAMES[link.level].lower()} {link.concept}, "
-        f"a student must understand {link.prerequisite}."
+def _add_without_cycles(run: Run) -> graphs.Change | None:
+    """Ask which link to drop, one cycle at a time. None while one has no reply."""
+    drop: list[str] = []
+    while True:
+        try:
+            with graphs.recording(run.course) as change:
+                graphs.add_graph(run.course, run.reading, drop)
+            return change
+        except graphs.CycleError as error:
+            if not (reply := run.ask(_which_link(run, error.cycle))):
+                return None
+            drop.append(reply)
+
+
+def _which_link(run: Run, cycle: list[str]) -> Decision:
+    choices, rows = graphs.cycle_choices(cycle), rows_in_cycle(run.reading, cycle)
+    return Decision(
+        f"cycle:{'|'.join(sorted(map(name_key, cycle[1:])))}",
+        f"These links make a cycle: {' → '.join(cycle)}. Which should be dropped?",
+        {step: f"{at}. {words}" for at, (step, words) in enumerate(choices.items(), 1)},
+        place=f"row {rows[-1]}" if rows else "",
+        remedy="A link that the course already has is removed from it.",
+        cycle=tuple(cycle),
     )
 
 
-def _closing_row(run: Run, error: CycleError) -> InputError:
-    """The reader has refused any cycle within the file, so this one runs through stored links."""
-    steps = set(pairwise(map(name_key, error.cycle)))
-    concepts = find_concepts(
-        run.course, (name for link, _ in run.reading.links for name in link[:2])
-    )
-
-    def key(name: str) -> str:
-        return concepts[name].key if name in concepts else name_key(name)
-
-    row = max(
-        row
-        for (prerequisite, concept, level), row in run.reading.links
-        if level <= UNDERSTAND and (key(prerequisite), key(concept)) in steps
-    )
-    cause = f"with the course's other links, this makes a cycle: {' → '.join(error.cycle)}"
-    return run.reading.error_at(row, cause)
+def _held(run: Run) -> dict[str, list[int]]:
+    """The stored links and concepts that the file lists, whoever made them."""
+    reading = run.reading
+    ids = {name: c.pk for name, c in graphs.find_concepts(run.course, reading.concepts).items()}
+    wanted = {(ids[start], ids[end], level) for (start, end, level), _ in reading.links}
+    stored = run.course.links.values_list("pk", "prerequisite", "concept", "level")
+    return {
+        LINKS: [row[0] for row in stored if row[1:] in wanted],
+        CONCEPTS: sorted({ids[entry.name] for entry in reading.outline}),
+    }
