@@ -1,0 +1,91 @@
+// The line that is typed into, and what keeps the keyboard's place when the editor is redrawn.
+
+const byId = (id) => document.getElementById(id);
+const form = byId("typing");
+const box = byId("lines");
+const waiting = []; // What has been entered and not yet saved, in order.
+let answered = false;
+
+function putBack(lines) {
+  box.value = [...lines, box.value].filter(Boolean).join("\n");
+}
+
+async function send() {
+  while (waiting.length) {
+    answered = false;
+    const request = { source: form, target: "#editor", select: "#editor", swap: "outerHTML" };
+    await htmx.ajax("POST", location.href, { ...request, values: { text: waiting[0] } }).catch(() => {});
+    const cycle = answered && document.querySelector(".cycle");
+    if (!answered || cycle || byId("refusal")) {
+      // The form that settles a cycle holds its own line.
+      return putBack(waiting.splice(0).slice(cycle ? 1 : 0));
+    }
+    waiting.shift();
+  }
+}
+
+/** The name being typed at the end of the line, and the shortest concept that it begins. */
+function completion() {
+  const [, typed] = box.value.match(/^(?:[^]*(?:[\n,;:>→]|\b(?:needs?|requires?|of|is an?)\s))?\s*(.*)$/i);
+  const key = typed.toLowerCase();
+  if (key.length < 2 || box.selectionStart < box.value.length) return {};
+  const begun = Array.from(byId("names").options, (option) => option.value)
+    .filter((name) => name.toLowerCase().startsWith(key))
+    .sort((a, b) => a.length - b.length);
+  return begun[0]?.length > typed.length ? { typed, name: begun[0] } : {};
+}
+
+function showCompletion() {
+  const { name } = completion();
+  const key = Object.assign(document.createElement("kbd"), { textContent: "Tab" });
+  byId("completion").replaceChildren(...(name ? [key, ` ${name}`] : []));
+}
+
+if (form) {
+  form.addEventListener("htmx:afterRequest", ({ detail }) => (answered = detail.successful));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const text = box.value.trim();
+    box.value = "";
+    box.focus();
+    showCompletion();
+    if (text && waiting.push(text) === 1) send();
+  });
+  box.addEventListener("input", showCompletion);
+  box.addEventListener("keydown", (event) => {
+    if (event.shiftKey || event.isComposing) return;
+    const { typed, name } = completion();
+    if (event.key === "Enter") form.requestSubmit();
+    else if (event.key === "Tab" && name) {
+      const written = /[,;:@]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name;
+      box.value = box.value.slice(0, -typed.length) + written;
+      showCompletion();
+    } else return;
+    event.preventDefault();
+  });
+}
+
+const outlineEdited = () => byId("outline") && byId("outline").value !== byId("outline").defaultValue;
+addEventListener("beforeunload", (event) => (waiting.length || outlineEdited()) && event.preventDefault());
+document.addEventListener("htmx:confirm", (event) => {
+  const { elt, target } = event.detail;
+  if (target.id !== "editor" || !outlineEdited() || elt.contains(byId("outline"))) return;
+  if (!confirm("Discard your changes to the outline?")) event.preventDefault();
+});
+
+document.addEventListener("keydown", (event) => {
+  const field = event.target.closest("input, textarea, select");
+  const undoing = event.key === "z" && (event.ctrlKey || event.metaKey);
+  if (undoing && !waiting.length && (!field || (field === box && !box.value))) byId("undo")?.click();
+  else if (event.key === "/" && !field) byId("search")?.focus();
+  else return;
+  event.preventDefault();
+});
+
+document.addEventListener("htmx:afterSettle", ({ target, detail }) => {
+  if (target.id !== "editor") return;
+  const edited = detail.requestConfig.verb === "post";
+  if (edited) byId("announcer").textContent = target.querySelector("[data-news]")?.textContent ?? "";
+  (document.querySelector(".cycle") ?? byId("refusal"))?.scrollIntoView({ block: "nearest" });
+  if (document.activeElement === document.body) byId("panel").focus({ preventScroll: true });
+});
