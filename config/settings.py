@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "knowzones.apps.inference",
     "knowzones.apps.comparisons",
     "knowzones.apps.dashboards",
+    "knowzones.apps.planning",
     "knowzones.apps.demo",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -15,6 +15,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
         "inference",
         "comparisons",
         "dashboards",
+        "planning",
         "demo",
     )
 ]

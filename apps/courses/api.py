@@ -1,7 +1,7 @@
 """What the courses app offers."""
 
 from .access import Request, course_view, courses_of, membership_in
-from .changes import changing, course_changed
+from .changes import changing, course_changed, lock
 from .invitations import (
     accept_invitation,
     adds_nothing,
@@ -41,6 +41,7 @@ __all__ = [
     "find_invitation",
     "first_account_link",
     "invite",
+    "lock",
     "match",
     "membership_in",
     "memberships_of",

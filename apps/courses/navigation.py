@@ -27,7 +27,9 @@ class Tab(NamedTuple):
 
 
 def tabs_for(request: Request) -> list[Tab]:
-    """The tabs of this member. A page with no tab of its own marks the tab of its app."""
+    """The tabs of this member. A page with no tab of its own marks the tab of its app,
+    or else the one under whose address it lies.
+    """
     page = request.resolver_match.view_name if request.resolver_match else ""
     names = [name for _, name, _ in _TABS]
     of_same_app = (name for name in names if name.split(":")[0] == page.split(":")[0])
@@ -39,5 +41,6 @@ def tabs_for(request: Request) -> list[Tab]:
                 url = reverse(name, args=[request.membership.course_id])
             except NoReverseMatch:
                 continue
-            tabs.append(Tab(label, url, name == current))
+            marked = name == current if current else request.path.startswith(url)
+            tabs.append(Tab(label, url, marked))
     return tabs

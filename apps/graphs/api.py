@@ -1,9 +1,27 @@
 """What the graphs app offers."""
 
 from .changes import Change, recording, revert, rows_reverted, track
-from .concepts import check_level, concepts_named, concepts_of, discard_unused, find_concepts, search_concepts, tidy_name
+from .concepts import (
+    check_level,
+    concepts_named,
+    concepts_of,
+    discard_unused,
+    find_concepts,
+    search_concepts,
+    tidy_name,
+)
 from .drawing import Chip, Edge, Node, draw
-from .edits import delete, edit_concept, edit_link, merge, save_syllabus, syllabus_text, type_lines, type_needs, unrelate
+from .edits import (
+    delete,
+    edit_concept,
+    edit_link,
+    merge,
+    save_syllabus,
+    syllabus_text,
+    type_lines,
+    type_needs,
+    unrelate,
+)
 from .history import last_edit, undo_edit
 from .links import CycleError, add_links, link_in_words, links_of, remove_links
 from .models import Concept, Edit, Heading, Link, Occurrence, Relation
@@ -14,4 +32,65 @@ from .suggesting import Suggestion, suggest
 from .syllabus import Placement, Section, chapters_of, outline_of, place_concepts
 from .transfer import add_graph, cycle_choices, graph_of, links_table
 
-__all__ = ['Change', 'Chip', 'Concept', 'CycleError', 'Edge', 'Edit', 'Heading', 'Link', 'Node', 'Occurrence', 'Picture', 'Placement', 'Relation', 'Scope', 'Section', 'Statement', 'Suggestion', 'add_graph', 'add_links', 'chapters_of', 'check_level', 'concept_leaving', 'concepts_named', 'concepts_of', 'consequences_of_deleting', 'cycle_choices', 'delete', 'deletion_weighed', 'discard_unused', 'draw', 'draw_cycle', 'edit_concept', 'edit_link', 'find_concepts', 'graph_of', 'hand_over', 'last_edit', 'link_in_words', 'links_of', 'links_table', 'merge', 'ontology_of', 'outline_of', 'picture_of', 'place_concepts', 'recording', 'relate_concepts', 'remove_links', 'revert', 'rows_reverted', 'save_syllabus', 'search_concepts', 'suggest', 'syllabus_text', 'tidy_name', 'track', 'type_lines', 'type_needs', 'undo_edit', 'unrelate']
+__all__ = [
+    "Change",
+    "Chip",
+    "Concept",
+    "CycleError",
+    "Edge",
+    "Edit",
+    "Heading",
+    "Link",
+    "Node",
+    "Occurrence",
+    "Picture",
+    "Placement",
+    "Relation",
+    "Scope",
+    "Section",
+    "Statement",
+    "Suggestion",
+    "add_graph",
+    "add_links",
+    "chapters_of",
+    "check_level",
+    "concept_leaving",
+    "concepts_named",
+    "concepts_of",
+    "consequences_of_deleting",
+    "cycle_choices",
+    "delete",
+    "deletion_weighed",
+    "discard_unused",
+    "draw",
+    "draw_cycle",
+    "edit_concept",
+    "edit_link",
+    "find_concepts",
+    "graph_of",
+    "hand_over",
+    "last_edit",
+    "link_in_words",
+    "links_of",
+    "links_table",
+    "merge",
+    "ontology_of",
+    "outline_of",
+    "picture_of",
+    "place_concepts",
+    "recording",
+    "relate_concepts",
+    "remove_links",
+    "revert",
+    "rows_reverted",
+    "save_syllabus",
+    "search_concepts",
+    "suggest",
+    "syllabus_text",
+    "tidy_name",
+    "track",
+    "type_lines",
+    "type_needs",
+    "undo_edit",
+    "unrelate",
+]

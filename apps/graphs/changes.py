@@ -85,7 +85,9 @@ def _rows(course: Course, model: type[Model]) -> dict[int, Row]:
     return {row["id"]: row for row in _of(course, model).values()}
 
 
-def _restore(course: Course, model: type[Model], pairs: list[tuple[Row | None, Row | None]]) -> None:
+def _restore(
+    course: Course, model: type[Model], pairs: list[tuple[Row | None, Row | None]]
+) -> None:
     gone = [was for was, now in pairs if was and not now]
     for field in model._meta.concrete_fields:
         # A row cannot come back if what it pointed at, such as a question, has gone for good.

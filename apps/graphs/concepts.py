@@ -43,7 +43,9 @@ def search_concepts(course: Course, text: str) -> QuerySet[Concept]:
     for word in text.replace("\0", "").split()[:10]:
         key = name_key(word)
         merged = course.concepts.filter(key__contains=key).values("merged_into")
-        found = found.filter(Q(key__contains=key) | Q(pk__in=merged) | Q(description__icontains=word))
+        found = found.filter(
+            Q(key__contains=key) | Q(pk__in=merged) | Q(description__icontains=word)
+        )
     return found
 
 

@@ -70,7 +70,9 @@ def place_concepts(
             unique_fields=["heading", "concept"],
             update_fields=["locator", "position"],
         )
-        occurrences.filter(pk__in=[row.pk for at, row in stored.items() if at not in wanted]).delete()
+        occurrences.filter(
+            pk__in=[row.pk for at, row in stored.items() if at not in wanted]
+        ).delete()
         course.headings.exclude(pk__in=ids.values()).delete()
 
 
@@ -106,7 +108,10 @@ def outline_of(course: Course) -> list[Section]:
         children[heading.parent_id].append(heading)
 
     def sections_under(parent_id: int | None) -> list[Section]:
-        return [Section(h.title, taught[h.pk], sections_under(h.pk), locators[h.pk]) for h in children[parent_id]]
+        return [
+            Section(h.title, taught[h.pk], sections_under(h.pk), locators[h.pk])
+            for h in children[parent_id]
+        ]
 
     return sections_under(None)
 

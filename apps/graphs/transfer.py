@@ -1,5 +1,6 @@
 """A whole graph, or part of one, into a course and out of it."""
 
+import json
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -88,4 +89,4 @@ def sections_by_path(
 
 
 def _step(start: str, end: str) -> str:
-    return f"{name_key(start)}\t{name_key(end)}"
+    return json.dumps([name_key(start), name_key(end)])

@@ -6,5 +6,5 @@ app_name = "planning"
 urlpatterns = [
     path("courses/<int:course_id>/concepts/needs/", views.needs, name="needs"),
     path("courses/<int:course_id>/concepts/needs/<int:pk>/", views.needs, name="need"),
-    path("courses/<int:course_id>/copy/", views.copy, name="copy"),
+    path("courses/<int:course_id>/settings/copy/", views.copy, name="copy"),
 ]

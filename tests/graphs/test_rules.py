@@ -54,14 +54,14 @@ def test_higher_levels_may_lead_both_ways_and_repeats_add_nothing(course):
     assert api.add_links(course, [Link("A", "B", 5)]) == []
 
 
-def test_removing_a_link_discards_only_concepts_that_nothing_uses(course):
+def test_removing_a_link_keeps_its_concepts(course):
     links = [Link("Taught", "Typo"), Link("Part", "Linked")]
     api.add_links(course, [*links, Link("Linked", "Other")])
     api.place_concepts(course, [api.Placement("Taught", ["One"])])
     api.relate_concepts(course, [api.Statement("Part", api.Relation.Kind.PART_OF, "Other")])
     api.remove_links(course, [*links, Link("Linked", "Other", 3), Link("No", "Such")])
     assert api.links_of(course) == (Link("Linked", "Other"),)
-    assert names(course) == ["Linked", "Other", "Part", "Taught"]
+    assert names(course) == ["Linked", "Other", "Part", "Taught", "Typo"]
 
 
 def test_chapters_lie_under_the_book_and_the_first_to_teach_a_concept_counts(course):

@@ -12,4 +12,9 @@ register.simple_tag(cycle_choices)
 @register.filter
 def fields(form: QueryDict) -> list[tuple[str, str]]:
     """What a refused form sent, to be sent again with one more link to drop."""
-    return [(name, value) for name in form if name != "csrfmiddlewaretoken" for value in form.getlist(name)]
+    return [
+        (name, value)
+        for name in form
+        if name != "csrfmiddlewaretoken"
+        for value in form.getlist(name)
+    ]

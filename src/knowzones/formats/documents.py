@@ -8,10 +8,15 @@ unless the file is its own. Otherwise it returns a `Reading` with its `kind`, `f
 from collections.abc import Callable
 
 from knowzones.formats.bundles import read_bundle
+from knowzones.formats.graphs.documents import read_graph
 from knowzones.formats.questions import read_questions
 from knowzones.formats.reading import Reading
 from knowzones.formats.source import ReadOptions, Source
 
 DocumentReader = Callable[[Source, ReadOptions], Reading | None]
 
-DOCUMENTS: tuple[DocumentReader, ...] = (read_questions, read_bundle,)
+DOCUMENTS: tuple[DocumentReader, ...] = (
+    read_graph,
+    read_questions,
+    read_bundle,
+)

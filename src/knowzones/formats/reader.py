@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from knowzones.errors import InputError
 from knowzones.formats.documents import DOCUMENTS
+from knowzones.formats.graphs.cycles import refuse_cycle
 from knowzones.formats.layouts.results import moodle
 from knowzones.formats.reading import KINDS, Reading
 from knowzones.formats.source import LIMITS, ReadOptions, Source
@@ -16,11 +17,15 @@ def read(source: Source, options: ReadOptions | None = None) -> Reading:
     reading = preview(source, options)
     if reading.error:
         raise reading.error
+    refuse_cycle(reading)
     return reading
 
 
 def preview(source: Source, options: ReadOptions | None = None) -> Reading:
-    """As `read`, but a failure is returned as `error`, with as much as was understood."""
+    """As `read`, but a failure is returned as `error`, with as much as was understood.
+
+    A cycle of links is no failure here: the caller can ask which link to drop.
+    """
     options = options or ReadOptions()
     try:
         LIMITS.check("size", len(source.data), source.name)
@@ -29,7 +34,7 @@ def preview(source: Source, options: ReadOptions | None = None) -> Reading:
                 return _of_wanted_kind(reading, options)
     except InputError as error:
         return Reading(source.name, error=error)
-    return preview_table(source, options)
+    return _of_wanted_kind(preview_table(source, options), options)
 
 
 def preview_together(files: Sequence[tuple[Source, ReadOptions]]) -> list[Reading]:

@@ -54,6 +54,7 @@ class Decision:
     place: str = ""
     remedy: str = ""  # How to settle it in the file itself.
     text: bool = False  # Whether the reply, with no choices, is words rather than a number.
+    cycle: tuple[str, ...] = ()  # Concepts to draw as a cycle, whose links are the choices.
 
     def answered(self, answers: Mapping[str, str]) -> Self:
         """This decision with the user's reply, if there is one that it allows."""
@@ -127,10 +128,11 @@ class ConceptEntry:
     row: int = 0
     headings: tuple[str, ...] = ()  # Outermost first. A heading is no prerequisite.
     description: str = ""
+    locator: str = ""
 
 
 class RelationEntry(NamedTuple):
-    """Two concepts joined by a phrase. It gives a link only if the user says what it means."""
+    """Two concepts joined by a phrase. In a `Reading` it is "class", "part" or "instance"."""
 
     source: str
     phrase: str
@@ -217,6 +219,7 @@ class Reading:
     assignments: tuple[Assignment, ...] = ()
     rubric: tuple[RubricItem, ...] = ()
     attempts: Attempts = field(default_factory=dict)  # What joins two reports on one quiz.
+    headings: tuple[tuple[str, ...], ...] = ()  # Each as its path, after its parent.
     outline: tuple[ConceptEntry, ...] = ()  # The concepts that the file lists in their own right.
     relations: tuple[RelationEntry, ...] = ()
     media: Mapping[str, bytes] = field(default_factory=dict)  # Pictures, by their digest in `html`.

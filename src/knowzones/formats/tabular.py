@@ -8,6 +8,8 @@ import numpy as np
 
 from knowzones.errors import InputError
 from knowzones.formats.fields import Fields, listed
+from knowzones.formats.graphs.headerless import read_headerless
+from knowzones.formats.graphs.outcomes import read_outcomes
 from knowzones.formats.layouts import LAYOUTS
 from knowzones.formats.layouts.layout import REPEATABLE, ROLES
 from knowzones.formats.layouts.results.gradebooks import TOTALS_ONLY
@@ -22,7 +24,7 @@ SAMPLE_ROWS = 8
 CONTENTS = (
     *("students", "questions", "marks", "answers", "map", "tags"),
     *("assignments", "rubric", "attempts"),
-    *("links", "outline", "relations", "skipped"),
+    *("links", "skipped"),
 )
 
 
@@ -31,7 +33,13 @@ def preview_table(source: Source, options: ReadOptions) -> Reading:
     try:
         sheets = open_sheets(source, options.encoding)
         reading = replace(reading, sheets=tuple(sheet.name for sheet in sheets if sheet.name))
+        if outcomes := read_outcomes(sheets, options):
+            return outcomes
         match = recognise(source.name, sheets, options)
+        if not (match.fits or match.layout.preset) and (
+            graph := read_headerless(match.sheet, options)
+        ):
+            return replace(graph, sheets=reading.sheets, sheet=match.sheet.name)
         reading = _described(reading, match, options)
         _check_header(match, options)
         fields = _fields(match, options)

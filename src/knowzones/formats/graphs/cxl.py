@@ -2,28 +2,27 @@
 
 from collections import defaultdict
 
-from lxml.etree import _Element
-
 from knowzones.formats.graphs.draft import Draft, shortened
 from knowzones.formats.graphs.phrases import add_propositions
 from knowzones.formats.reading import Reading, RelationEntry
+from knowzones.formats.trees import Element
 
 ARROW = "→"
 
 
-def read_cxl(draft: Draft, root: _Element) -> Reading:
+def read_cxl(draft: Draft, root: Element) -> Reading:
     concepts = {}
-    for concept in root.iterfind(".//{*}concept-list/{*}concept"):
+    for concept in root.iterfind(".//concept-list/concept"):
         if name := shortened(concept.get("label", "")):
             concepts[concept.get("id")] = name
             comments = (concept.get("short-comment"), concept.get("long-comment"))
             draft.concept(name, description="\n".join(filter(None, comments)))
     phrases = {
         phrase.get("id"): phrase.get("label", "").strip() or ARROW
-        for phrase in root.iterfind(".//{*}linking-phrase")
+        for phrase in root.iterfind(".//linking-phrase")
     }
     leads_to = defaultdict(list)
-    for connection in root.iterfind(".//{*}connection"):
+    for connection in root.iterfind(".//connection"):
         leads_to[connection.get("from-id")].append(connection.get("to-id"))
     # A proposition is two connections through a phrase, or one that has no words.
     propositions = (

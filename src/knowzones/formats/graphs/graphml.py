@@ -2,44 +2,43 @@
 
 from collections import defaultdict
 
-from lxml.etree import _Element
-
 from knowzones.formats.cells.levels import parse_level
 from knowzones.formats.graphs.draft import Draft, shortened
 from knowzones.formats.graphs.phrases import FORWARD, REVERSE, add_propositions, direction_choices
 from knowzones.formats.reading import IGNORE, Decision, Reading, RelationEntry
+from knowzones.formats.trees import Element
 
 
-def read_graphml(draft: Draft, root: _Element) -> Reading:
+def read_graphml(draft: Draft, root: Element) -> Reading:
     """A group of nodes is a heading. An arrow is a prerequisite unless its label says otherwise."""
     keys = {
         key.get("id"): (key.get("attr.name") or key.get("id", "")).casefold()
-        for key in root.iterfind("{*}key")
+        for key in root.iterfind("key")
     }
 
-    def data_of(element: _Element) -> dict[str, str]:
+    def data_of(element: Element) -> dict[str, str]:
         data = defaultdict(str)
-        for each in element.iterfind("{*}data"):
+        for each in element.iterfind("data"):
             data[keys.get(each.get("key"), each.get("key"))] = (each.text or "").strip()
-            for drawn in each.iter("{*}NodeLabel", "{*}EdgeLabel"):
+            for drawn in each.iter("NodeLabel", "EdgeLabel"):
                 data["drawn"] = data["drawn"] or (drawn.text or "").strip()
         data["label"] = shortened(data["drawn"] or data["label"] or data["name"])
         return data
 
     names = {}
 
-    def add_nodes(parent: _Element, path: tuple[str, ...]) -> None:
-        for node in parent.iterfind("{*}graph/{*}node"):
+    def add_nodes(parent: Element, path: tuple[str, ...]) -> None:
+        for node in parent.iterfind("graph/node"):
             data = data_of(node)
             name = data["label"] or node.get("id", "")
-            if node.find("{*}graph") is None:
+            if node.find("graph") is None:
                 names[node.get("id")] = name
                 draft.concept(name, headings=path, description=data["description"])
             else:
                 add_nodes(node, draft.heading((*path, name)))
 
     add_nodes(root, ())
-    edges = list(root.iter("{*}edge"))
+    edges = list(root.iter("edge"))
     joined = [
         (names[edge.get("source")], names[edge.get("target")], data_of(edge))
         for edge in edges
@@ -48,7 +47,7 @@ def read_graphml(draft: Draft, root: _Element) -> Reading:
     if stray := len(edges) - len(joined):
         draft.notices.append(f"Left out {stray:,} of the edges: they do not join two concepts.")
     add_propositions(draft, (RelationEntry(a, d["label"], b) for a, b, d in joined if d["label"]))
-    directed = root.find("{*}graph[@edgedefault='undirected']") is None
+    directed = root.find("graph[@edgedefault='undirected']") is None
     directed &= all(edge.get("directed") != "false" for edge in edges)
     if arrows := [(a, b, data["level"]) for a, b, data in joined if not data["label"]]:
         _add_arrows(draft, arrows, directed)

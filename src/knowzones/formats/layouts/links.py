@@ -1,11 +1,8 @@
 """Prerequisite links."""
 
-from itertools import pairwise
-
-from knowzones.engine.zones.graph import find_cycle
-from knowzones.engine.zones.vocabulary import UNDERSTAND, Link, name_key
+from knowzones.engine.zones.vocabulary import Link, name_key
 from knowzones.formats.cells.levels import parse_level
-from knowzones.formats.fields import Fields, listed
+from knowzones.formats.fields import Fields
 from knowzones.formats.layouts.layout import Layout
 from knowzones.formats.reading import LinkEntry, Reading
 
@@ -18,15 +15,7 @@ def read_links(fields: Fields) -> Reading:
     for pair, level, row in zip(pairs, levels, fields.table.rows.tolist(), strict=True):
         prerequisite, concept = (spellings.setdefault(name_key(name), name) for name in pair)
         rows.setdefault(Link(prerequisite, concept, level), row)
-    reading = Reading(fields.table.file, links=tuple(LinkEntry(*pair) for pair in rows.items()))
-    if cycle := find_cycle(tuple(rows)):
-        loop = [*dict.fromkeys(cycle), cycle[0]]
-        row_of = {link[:2]: row for link, row in rows.items() if link.level <= UNDERSTAND}
-        involved = sorted(row_of[step] for step in pairwise(loop))
-        where = f" (rows {listed(list(map(str, involved)))})" if len(involved) > 1 else ""
-        cause = f"this link closes a cycle: {' → '.join(loop)}{where}"
-        raise reading.error_at(involved[-1], f"{cause}. A concept cannot be its own prerequisite")
-    return reading
+    return Reading(fields.table.file, links=tuple(LinkEntry(*pair) for pair in rows.items()))
 
 
 LINKS = Layout(

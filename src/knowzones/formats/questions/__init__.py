@@ -5,10 +5,10 @@ import re
 from knowzones.formats.archive import Archive
 from knowzones.formats.questions import aiken, gift, markdown, moodle, package, word
 from knowzones.formats.questions.quiz import Quiz
-from knowzones.formats.questions.trees import parse
 from knowzones.formats.reading import Reading
 from knowzones.formats.sheets import decode
 from knowzones.formats.source import ReadOptions, Source
+from knowzones.formats.trees import parse
 
 _XML = re.compile(rf"\s*(?:<[?!][^<]*)*<(?:\w+:)?(quiz|{'|'.join(package.ROOTS)})[\s>/]")
 _NOT_PROSE = re.compile(r'\s*(?:<[?!a-zA-Z]|[\[{]\s*[{"]|%PDF|[\x1f\x89\xd0\xff])')

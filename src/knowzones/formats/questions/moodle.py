@@ -12,8 +12,8 @@ from knowzones.formats.questions.quiz import (
     number,
     within,
 )
-from knowzones.formats.questions.trees import Element, text_at
 from knowzones.formats.table import quoted
+from knowzones.formats.trees import Element, text_at
 
 CLOZE = re.compile(r"\{(\d{0,4}):[A-Z_]+:((?:\\.|[^\\{}])*)\}")
 

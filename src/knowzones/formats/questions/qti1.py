@@ -4,8 +4,8 @@ from html import escape
 
 from knowzones.formats.questions import markup
 from knowzones.formats.questions.quiz import FEEDBACK, Draft, Quiz, as_list, between, number
-from knowzones.formats.questions.trees import Element, text_at
 from knowzones.formats.table import quoted
+from knowzones.formats.trees import Element, text_at
 
 KINDS = {
     "multiple_answers_question": "several",

@@ -3,7 +3,7 @@
 from copy import deepcopy
 
 from knowzones.formats.questions.quiz import FEEDBACK, Draft, Files, Quiz, number, within
-from knowzones.formats.questions.trees import Element, as_html, text_at
+from knowzones.formats.trees import Element, as_html, text_at
 
 UNUSED = {
     "modalFeedback": FEEDBACK,

@@ -17,9 +17,9 @@ from knowzones.formats.questions.prose import (
     assemble,
 )
 from knowzones.formats.questions.quiz import Quiz, number, option_label
-from knowzones.formats.questions.trees import Element, parse
 from knowzones.formats.questions.word_equations import mathml
 from knowzones.formats.reading import Reading
+from knowzones.formats.trees import Element, parse
 
 DOCUMENT = "word/document.xml"
 MONOSPACE = re.compile("courier|consolas|mono|menlo|monaco|console", re.IGNORECASE)

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from knowzones.formats.questions.trees import Element
+from knowzones.formats.trees import Element
 
 # Each structure's MathML element, and the parts that become its arguments.
 STRUCTURES = {

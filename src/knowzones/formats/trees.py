@@ -1,4 +1,4 @@
-"""XML as question files use it: entities off, and namespaces set aside."""
+"""XML from a user: entities off, and namespaces set aside."""
 
 from lxml import etree
 
