@@ -5,7 +5,9 @@ from .evidence import CourseEvidence, evidence_of
 from .importing import Preview, PreviewOutdated, apply_batch, import_files, preview_batch
 from .judgements import Verdict, judge, store_tags
 from .marks import Mark, store_marks
+from .merging import merge_students
 from .models import Answer, Import, Judgement, ReplacedMark, Tag
+from .points import points_file, points_of
 from .undoing import undo_import
 from .uploads import check_sizes, receive, revise, waiting
 
@@ -25,6 +27,9 @@ __all__ = [
     "evidence_of",
     "import_files",
     "judge",
+    "merge_students",
+    "points_file",
+    "points_of",
     "preview_batch",
     "receive",
     "revise",

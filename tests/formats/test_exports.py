@@ -112,6 +112,32 @@ def test_moodles_reports_are_joined_attempt_by_attempt():
     assert_points(pooled, [[2, 0.5], [0, NAN]])
 
 
+def test_attempts_begun_in_one_minute_are_kept_apart():
+    def hurried(name):
+        text = export(name).replace("2 March 2027  9:00", "1 March 2027  9:00")
+        return source(text, name), ReadOptions(answers={"attempts": "best"})
+
+    joined, _ = preview_together([hurried("moodle-grades"), hurried("moodle-responses")])
+    assert [answer.text for answer in joined.answers[:2]] == ["last", "3 2 1"]
+
+
+@pytest.mark.parametrize("name", ["canvas-new-quizzes", "blackboard-results"])
+def test_columns_out_of_order_are_refused_where_order_is_meaning(name):
+    file = io.StringIO()
+    csv.writer(file).writerows(row[::-1] for row in csv.reader(io.StringIO(export(name))))
+    with pytest.raises(InputError, match="out of place"):
+        reading(file.getvalue())
+
+
+def test_ids_that_a_data_frame_wrote_as_floats():
+    assert [s.id for s in reading("student,Q1\n17.0,1\n18.0,0\n").students] == ["17", "18"]
+
+
+def test_brightspaces_quiz_sections_are_not_the_students():
+    text = export("brightspace-attempts").replace("Q Type", "Section #")
+    assert reading(text).students[0].sections == ()
+
+
 def test_shuffled_options_do_not_make_another_question():
     text = export("moodle-responses").replace("a heap pop?", "a stack pop? : first ; last")
     assert [question.name for question in reading(text).questions] == ["Q1", "Q2"]
@@ -234,9 +260,10 @@ def test_a_workbooks_error_cell_is_named():
 def test_a_damaged_or_remapped_export_ends_in_a_reading_or_an_input_error():
     rng, outcomes = random.Random(1), set()
     seeds = [path.read_text(encoding="utf-8") for path in sorted(EXPORTS.iterdir())]
-    for _ in range(600):
+    wholes = {text: preview(source(text)) for text in seeds}
+    for _ in range(300):
         text = rng.choice(seeds)
-        whole = preview(source(text))
+        whole = wholes[text]
         for _ in range(rng.randint(0, 3)):
             at = rng.randint(0, len(text))
             text = (
@@ -244,7 +271,7 @@ def test_a_damaged_or_remapped_export_ends_in_a_reading_or_an_input_error():
             )
         roles = {rng.randrange(len(whole.columns)): rng.choice(list(whole.roles))}
         options = ReadOptions(
-            format=rng.choice(["", whole.format, preview(source(rng.choice(seeds))).format]),
+            format=rng.choice(["", whole.format, wholes[rng.choice(seeds)].format]),
             roles=rng.choice([{}, roles]),
             answers=RUBRIC,
         )

@@ -8,7 +8,6 @@ import pytest
 from django.urls import reverse
 from knowzones.apps.exams.api import set_skills, update_questions
 from knowzones.apps.responses import api
-from knowzones.apps.responses.points import points_file
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
 from tests.formats.samples import RUBRIC, evaluations, export
@@ -43,7 +42,7 @@ def same_exam(course):
 
 
 def rows_of(exam, layout, **options):
-    data = points_file(exam, layout, **options)
+    data = api.points_file(exam, layout, **options)
     if layout == "xlsx":
         sheet = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(
             0, load_merged_cells=False
@@ -151,14 +150,14 @@ def test_two_students_with_one_name_stay_two_and_a_roster_twice_changes_nothing(
 def test_our_own_export_imports_to_the_same_values_and_can_be_undone(course, upload):
     upload({"quiz.csv": export("canvas-classic").replace("0430", "")})
     exam, before = course.exams.get(), stored(course)
-    data = points_file(exam, "xlsx")
+    data = api.points_file(exam, "xlsx")
     (again,) = upload({"points.xlsx": data}, same_exam(course))
     assert (stored(course), course.students.count()) == (before, 2)
     api.undo_import(course, again.pk)
     assert stored(course) == before
     upload({"copy.xlsx": data})
     assert rows_of(course.exams.get(name="Copy"), "xlsx") == rows_of(exam, "xlsx")
-    gradebook = read(Source("back.csv", points_file(exam, "canvas")))
+    gradebook = read(Source("back.csv", api.points_file(exam, "canvas")))
     assert gradebook.assignments == (("Quiz", 5, (2.5,)),)
 
 

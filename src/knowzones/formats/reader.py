@@ -43,7 +43,7 @@ def preview_together(files: Sequence[tuple[Source, ReadOptions]]) -> list[Readin
     for grades, responses in moodle.pairs(readings):
         source, options = files[grades]
         readings[grades] = preview(source, replace(options, attempts=readings[responses].attempts))
-        notice = f"Joined to {source.name} by student and starting time, and imported with it."
+        notice = f"Joined to {source.name} by student and time, and imported with it."
         readings[responses] = replace(
             readings[responses],
             students=(),

@@ -65,7 +65,7 @@ class Response(NamedTuple):
     key: str
 
 
-Attempts = Mapping[tuple[str, str], tuple[Response, ...]]  # By student and starting time.
+Attempts = Mapping[tuple[str, ...], tuple[Response, ...]]  # By student and times.
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,7 @@ ROLES = {
     "status": "Status",
     "attempt": "Attempt",
     "time": "Time of the attempt",
+    "timing": "End or length of the attempt",
     "version": "Exam version",
     "total": "Total",
     "rubric": "Rubric item",
@@ -51,7 +52,7 @@ ROLES = {
 }
 REPEATABLE = {"name", "points", "ticks", IGNORE}
 REPEATABLE |= {"mark", "manual", "outof", "answer", "wording", "item", "key", "status"}
-REPEATABLE |= {"total", "rubric"}
+REPEATABLE |= {"total", "rubric", "timing"}
 # The roles that identify a student, most telling first, and the scheme of each.
 SCHEMES = {
     "student": "id",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from knowzones.engine.zones.vocabulary import name_key
 from knowzones.formats.cells.numbers import PLAIN
 from knowzones.formats.fields import Fields
 from knowzones.formats.layouts.layout import Layout, header_key, named_roles, role_of
@@ -52,10 +53,8 @@ def read_roster(fields: Fields) -> Reading:
     rows, cells = fields.table.rows, fields.cells("section")
     for index, at in enumerate(student_of.tolist()):
         if rows[index] != students[at].row:
-            if any(
-                fields.table.columns[n][index] not in students[at].name
-                for n in fields.positions("name")
-            ):
+            parts = (fields.table.columns[n][index] for n in fields.positions("name"))
+            if any(name_key(part) not in name_key(students[at].name) for part in parts):
                 cause = f"row {students[at].row} has the same ID, but another name"
                 raise fields.table.error(cause, index)
             sections[at][cells[index]] = None

@@ -110,10 +110,16 @@ def _identifiers(fields: Fields, role: str) -> Cells:
 
     def identifier(text: str) -> str:
         # Beside other identifiers, a dash stands for one that is unknown.
-        unknown = (is_blank(text) and not only) or (role == "email" and text == "anonymous")
+        unknown = (is_blank(text) and not only) or (
+            role == "email" and text.casefold() == "anonymous"
+        )
         return "" if unknown or not text else parse_name(text, role)
 
-    return Cells.of(fields.parse(role, identifier))
+    cells = Cells.of(fields.parse(role, identifier))
+    # A data frame turns a column of numbers that has a gap into 17.0, 18.0.
+    if all(re.fullmatch(r"\d+\.0|", text) for text in cells.values):
+        return Cells(cells.codes, [text.removesuffix(".0") for text in cells.values])
+    return cells
 
 
 def _names(fields: Fields) -> Cells:

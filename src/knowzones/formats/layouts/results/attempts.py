@@ -12,6 +12,7 @@ from knowzones.formats.cells.dates import parse_moment
 from knowzones.formats.cells.markup import plain_text
 from knowzones.formats.fields import DECIMAL_MARK, Fields, listed
 from knowzones.formats.layouts.maxima import settle_maxima
+from knowzones.formats.layouts.results.preset import number
 from knowzones.formats.layouts.rows import Positions, first_repeat
 from knowzones.formats.layouts.students import named_only, read_students
 from knowzones.formats.reading import AnswerEntry, Decision, Marks, QuestionEntry, Reading
@@ -19,6 +20,7 @@ from knowzones.formats.table import Cells, quoted
 
 BY_TIME = {"latest": "The latest", "first": "The first", "best": "The best"}
 BY_ROW = {"latest": "The lowest row", "first": "The highest row", "best": "The best"}
+ZEROS = {"unmarked": "Not yet: leave them unmarked", "marked": "Yes, the zeros are real"}
 STAMPS_READ = 20  # Enough to date the exam.
 
 
@@ -39,6 +41,30 @@ class Responses:
         for column, cells in enumerate(answers):
             text[:, column] = cells.map(plain_text)
         return cls(attempt, question, points.ravel(), text.ravel())
+
+
+def without_placeholder_zeros(
+    fields: Fields, questions: Sequence[QuestionEntry], responses: Responses
+) -> Responses:
+    """Some platforms give a written answer 0 until someone marks it."""
+    known = responses.question >= 0
+    earned = np.nan_to_num(responses.points[known]) != 0
+    earners = np.bincount(responses.question[known], earned, len(questions))
+    doubtful = [
+        at
+        for at in np.flatnonzero(earners == 0).tolist()
+        if questions[at].maximum
+        and len(set(responses.text[(responses.question == at) & (responses.points == 0)]) - {""})
+        > 1
+    ]
+    if not doubtful:
+        return responses
+    names = listed([questions[at].name for at in doubtful])
+    prompt = f"Every answer to {names} has 0 points. Have they been marked?"
+    if fields.ask(Decision("zeros", prompt, ZEROS)) == "marked":
+        return responses
+    points = np.where(np.isin(responses.question, doubtful), np.nan, responses.points)
+    return replace(responses, points=points)
 
 
 def read_attempts(
@@ -112,7 +138,7 @@ def _counted(
         fields.notices.append(f"Of a student's several attempts, the {policy} counts.")
     order = rivals if order is None else order
     totals = np.bincount(responses.attempt, np.nan_to_num(responses.points), len(table))[rivals]
-    keys = {"first": (-order,), "best": (order, totals)}.get(policy, (order,))
+    keys = {"first": (-rivals, -order), "best": (order, totals)}.get(policy, (order,))
     ranked = rivals[np.lexsort(keys)]
     winners = dict(zip(student_of[ranked].tolist(), ranked.tolist(), strict=True))
     counted[rivals] = False
@@ -123,8 +149,8 @@ def _counted(
 def _order(fields: Fields, indexes: Positions) -> NDArray[Any] | None:
     """A number for each attempt that is higher for a later one, if the file says."""
     numbers, times = fields.cells("attempt"), fields.cells("time")
-    if all(numbers[index].isdecimal() for index in indexes):
-        return np.array([float(numbers[index]) for index in indexes])
+    if None not in (stated := [number(numbers[index]) for index in indexes]):
+        return np.array(stated)
     moments = [parse_moment(times[index]) for index in indexes]
     if None in moments or len(set(moments)) == 1:
         return None

@@ -7,7 +7,14 @@ import numpy as np
 from knowzones.formats.fields import Fields
 from knowzones.formats.layouts.results.attempts import Responses, read_attempts
 from knowzones.formats.layouts.results.drawn import by_wording
-from knowzones.formats.layouts.results.preset import by_header, has, keep_students, number, preset
+from knowzones.formats.layouts.results.preset import (
+    by_header,
+    check_order,
+    has,
+    keep_students,
+    number,
+    preset,
+)
 from knowzones.formats.layouts.rows import group
 from knowzones.formats.layouts.students import read_students
 from knowzones.formats.reading import Reading
@@ -23,6 +30,7 @@ COLUMNS = {
 
 
 def read_results(fields: Fields) -> Reading:
+    check_order(fields, {"wording": -3, "answer": -2, "outof": -1, "manual": 1})
     keep_students(fields)
     positions = fields.positions("mark")
 

@@ -6,12 +6,16 @@ import numpy as np
 
 from knowzones.formats.cells.markup import plain_text
 from knowzones.formats.fields import Fields
-from knowzones.formats.layouts.results.attempts import Responses, read_attempts
+from knowzones.formats.layouts.results.attempts import (
+    Responses,
+    read_attempts,
+    without_placeholder_zeros,
+)
 from knowzones.formats.layouts.results.drawn import by_wording
 from knowzones.formats.layouts.results.preset import by_header, has, keep_students, preset, rewrite
 from knowzones.formats.layouts.rows import group
 from knowzones.formats.layouts.students import read_students
-from knowzones.formats.reading import Reading
+from knowzones.formats.reading import IGNORE, Reading
 
 student_roles = {"student": "org ?defined ?id"}
 COLUMNS = {
@@ -23,6 +27,7 @@ COLUMNS = {
     "chosen": "answer match",
     "score": "score",
     "max": "out of",
+    IGNORE: "section #",  # Of the quiz, not of the class.
 }
 
 
@@ -58,7 +63,8 @@ def read_details(fields: Fields) -> Reading:
     texts = np.array([", ".join(own) for own in parts], dtype=object)
     responses = Responses(starts[attempts[firsts]], position[firsts], points, texts)
     wordings, maxima = fields.cells("wording").map(str), fields.numbers("max")[:, 0]
-    return read_attempts(fields, *by_wording(fields, responses, wordings[firsts], maxima[firsts]))
+    questions, responses = by_wording(fields, responses, wordings[firsts], maxima[firsts])
+    return read_attempts(fields, questions, without_placeholder_zeros(fields, questions, responses))
 
 
 ATTEMPTS = preset(

@@ -4,15 +4,19 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from knowzones.formats.cells.markup import plain_text
-from knowzones.formats.fields import Fields, listed
-from knowzones.formats.layouts.results.attempts import Responses, read_attempts
+from knowzones.formats.fields import Fields
+from knowzones.formats.layouts.results.attempts import (
+    Responses,
+    read_attempts,
+    without_placeholder_zeros,
+)
 from knowzones.formats.layouts.results.drawn import numbered
 from knowzones.formats.layouts.results.preset import (
     NUMBER,
     by_header,
+    check_order,
     has,
     keep_students,
     matches,
@@ -21,8 +25,7 @@ from knowzones.formats.layouts.results.preset import (
     rewrite,
     stated_maximum,
 )
-from knowzones.formats.reading import IGNORE, Decision, QuestionEntry, Reading
-from knowzones.formats.table import Cells
+from knowzones.formats.reading import IGNORE, Reading
 
 QUESTION = re.compile(r"(\d+):\s*(.*)", re.DOTALL)
 TEST_STUDENT = {"test student", "student, test", "student test"}
@@ -53,7 +56,11 @@ def guess_classic(header: Sequence[str]) -> list[str]:
     roles, marks = lead_roles(header), _mark_columns(header)
     if marks and marks[0] > 6 and matches("id", header[1]):
         roles[0] = "name"
-    for at in marks:
+    # Half of a pair is enough, so that a damaged header loses no question unnoticed.
+    loose = [at + 1 for at, text in enumerate(header[:-1]) if QUESTION.match(text)]
+    for at in {*marks, *loose, *(at for at, text in enumerate(header) if matches(NUMBER, text))} - {
+        0
+    }:
         roles[at - 1 : at + 1] = "answer", "mark"
     return roles
 
@@ -73,39 +80,22 @@ def read_classic(fields: Fields) -> Reading:
             numbered(fields, count, *aliases, text=text, source_id=own, maximum=maximum)
         )
     points, answers = fields.numbers("mark"), [fields.beside(at, -1, "answer") for at in positions]
-    _ask_about_zeros(fields, questions, points, answers)
-    return read_attempts(fields, questions, Responses.of_grid(points, answers))
-
-
-def _ask_about_zeros(
-    fields: Fields,
-    questions: list[QuestionEntry],
-    points: NDArray[np.float64],
-    answers: list[Cells],
-) -> None:
-    """Classic Quizzes gives an essay 0 until someone marks it."""
-    doubtful = [
-        at
-        for at, question in enumerate(questions)
-        if question.maximum and len(answers[at].values) > 2 and not np.nansum(points[:, at])
-    ]
-    if doubtful:
-        names = listed([questions[at].name for at in doubtful])
-        prompt = f"Every answer to {names} has 0 points. Have they been marked?"
-        choices = {"unmarked": "Not yet: leave them unmarked", "marked": "Yes, the zeros are real"}
-        if fields.ask(Decision("zeros", prompt, choices)) != "marked":
-            points[:, doubtful] = np.nan
+    responses = without_placeholder_zeros(fields, questions, Responses.of_grid(points, answers))
+    return read_attempts(fields, questions, responses)
 
 
 def guess_new(header: Sequence[str]) -> list[str]:
     roles = lead_roles(header)
-    for at in range(3, len(header) - 1):
-        if matches(r"earned ?points(\.\d+)?", header[at]):
-            roles[at - 3 : at + 2] = "item", IGNORE, "answer", "mark", "status"
+    for at, text in enumerate(header):
+        if matches(r"item ?id(\.\d+)?", text):
+            roles[at] = "item"
+        elif matches(r"earned ?points(\.\d+)?", text) and 0 < at < len(header) - 1:
+            roles[at - 1 : at + 2] = "answer", "mark", "status"
     return roles
 
 
 def read_new(fields: Fields) -> Reading:
+    check_order(fields, {"item": -3})
     leave_out_test_student(fields)
     keep_students(fields)
     positions, points = fields.positions("mark"), fields.numbers("mark")

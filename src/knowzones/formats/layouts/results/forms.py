@@ -21,8 +21,8 @@ from knowzones.formats.layouts.results.preset import (
 from knowzones.formats.reading import IGNORE, Reading
 from knowzones.formats.table import quoted
 
-GOOGLE_MARK, MICROSOFT_MARK = r".*\[score\]", r"points - .*"
-POLITENESS = re.compile(r"^(please )?(enter |what is )?(your )?", re.IGNORECASE)
+GOOGLE_MARK, MICROSOFT_MARK = r".*\[score\]", r"points -? ?.+"
+POLITENESS = re.compile(r"^(please )?(enter |what is )?your ", re.IGNORECASE)
 
 
 def _guess(mark: str, lead: Guess) -> Guess:
@@ -79,7 +79,7 @@ GOOGLE = preset(
 MICROSOFT = preset(
     "microsoft-forms",
     "Microsoft Forms quiz",
-    has(MICROSOFT_MARK, "feedback - .*"),
+    has(MICROSOFT_MARK, "feedback -? ?.+"),
     # Its ID counts the responses as they come in.
     _guess(MICROSOFT_MARK, by_header({"attempt": "id", "time": "completion time"})),
     read_form,

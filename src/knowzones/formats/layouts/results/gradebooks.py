@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from knowzones.engine.zones.vocabulary import name_key
 from knowzones.formats.fields import Fields, listed
 from knowzones.formats.layouts.maxima import POSSIBLE
 from knowzones.formats.layouts.results.brightspace import student_roles, unmark_ids
@@ -29,6 +30,7 @@ CANVAS_COLUMN = r"(.*?) ?\(\d+\)"
 BLACKBOARD_COLUMN = rf"(.*?) ?\[Total Pts: (?:up to )?({NUMBER})[^\]]*\] ?\|\d+"
 BRIGHTSPACE_COLUMN = rf"(.*?) Points Grade(?: <.*?MaxPoints:({NUMBER}).*>)?"
 MOODLE_COLUMN = r"(?!course total)(.*?) \((?:real|percentage|letter)\)()"
+GRADESCOPE_MAXIMUM = r"(.*?) (?:- )?max points"
 POSTING = re.compile(r"manual posting.*|muted")
 
 
@@ -78,16 +80,26 @@ def read_canvas(fields: Fields) -> Reading:
 
 
 def guess_gradescope(header: Sequence[str]) -> list[str]:
-    roles = by_header({"outof": ".* - max points"})(header)
-    return ["total" if roles[at + 1 : at + 2] == ["outof"] else r for at, r in enumerate(roles)]
+    roles = by_header({"outof": GRADESCOPE_MAXIMUM})(header)
+    names = _gradescope_maxima(header)
+    return ["total" if _title(t) in names else r for t, r in zip(header, roles, strict=True)]
+
+
+def _title(header: str) -> str:
+    return name_key(header.replace("_", " "))
+
+
+def _gradescope_maxima(header: Sequence[str]) -> dict[str, int]:
+    found = (matches(GRADESCOPE_MAXIMUM, text) for text in header)
+    return {name_key(parts[1]): at for at, parts in enumerate(found) if parts}
 
 
 def read_gradescope(fields: Fields) -> Reading:
-    columns = [
-        (fields.table.header[at], number(max(fields.beside(at, 1, "outof").values)))
-        for at in fields.positions("total")
-    ]
-    return _read(fields, columns)
+    table = fields.table
+    stated = _gradescope_maxima(table.header)
+    maxima = {name: number(max(table.columns[at].values)) for name, at in stated.items()}
+    names = [table.header[at] for at in fields.positions("total")]
+    return _read(fields, [(name, maxima.get(_title(name))) for name in names])
 
 
 def read_brightspace(fields: Fields) -> Reading:
@@ -106,7 +118,7 @@ CANVAS = preset(
 GRADESCOPE = preset(
     "gradescope-course",
     "Gradescope, course grades",
-    has(".* - max points", ".* - submission time"),
+    has(GRADESCOPE_MAXIMUM, ".+ submission time"),
     guess_gradescope,
     read_gradescope,
     ("total", "outof"),
@@ -122,7 +134,7 @@ BLACKBOARD = preset(
 BRIGHTSPACE = preset(
     "brightspace-grades",
     "Brightspace grades",
-    has(BRIGHTSPACE_COLUMN, "end-of-line indicator"),
+    has(BRIGHTSPACE_COLUMN, "end.of.line indicator"),
     by_header({"total": BRIGHTSPACE_COLUMN} | student_roles),
     read_brightspace,
     ("total",),

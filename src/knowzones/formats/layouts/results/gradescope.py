@@ -58,13 +58,14 @@ def read_evaluations(fields: Fields) -> Reading:
     items = fields.positions("rubric")
     footer = _take_footer(fields)
     # The footer does not line up with the header. Its last values are the items', in order.
-    values = [number(text) for text in footer.get("point values", ())]
+    values = [n for n in map(number, footer.get("point values", ())) if n is not None]
+    points_of: list[float | None] = [None] * len(items)
     maximum = values.pop(0) if len(values) == len(items) + 1 else None
-    if len(values) != len(items):
-        values = [None] * len(items)
-    method = "".join(footer.get("scoring method", footer.get("rubric type", ())))
-    if method.casefold() == "negative":
-        values = [value and -value for value in values]
+    method = footer.get("scoring method") or footer.get("rubric type") or [""]
+    if len(values) == len(items):
+        points_of = [
+            value and -value if method[0].casefold() == "negative" else value for value in values
+        ]
     keep_students(fields)
 
     stem = PurePosixPath(fields.table.file).stem
@@ -91,7 +92,7 @@ def read_evaluations(fields: Fields) -> Reading:
         fields.notices.append(f"No answer to {question.name} has been graded.")
         return Reading(fields.table.file, questions=(question,))
     reading = read_attempts(fields, [question], Responses.of_grid(points))
-    return with_rubric(fields, reading, ticks, values)
+    return with_rubric(fields, reading, ticks, points_of)
 
 
 def _take_footer(fields: Fields) -> dict[str, list[str]]:

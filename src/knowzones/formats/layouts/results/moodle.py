@@ -1,6 +1,7 @@
 """Moodle's two reports on a quiz: Grades has the marks, Responses the questions and answers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -44,7 +45,7 @@ def guess(header: Sequence[str]) -> list[str]:
     roles = _roles(header)
     if total := _total_at(header):
         roles[:2] = ["name" if role == IGNORE else role for role in roles[:2]]
-        roles[total - 4 : total - 2] = "status", "time"
+        roles[total - 4 : total] = "status", "time", "timing", "timing"
     return roles
 
 
@@ -112,7 +113,7 @@ def read_responses(fields: Fields) -> Reading:
     return replace(reading, attempts=dict(zip(attempts, rows, strict=True)))
 
 
-def _attempts(fields: Fields) -> tuple[list[tuple[str, str]], NDArray[np.bool_]]:
+def _attempts(fields: Fields) -> tuple[list[tuple[str, ...]], NDArray[np.bool_]]:
     """What identifies each row's attempt in both reports, and whether it was finished."""
     if "status" in fields.roles:
         averages = unidentified(fields) & ~fields.cells("status").map(bool, bool)
@@ -123,7 +124,13 @@ def _attempts(fields: Fields) -> tuple[list[tuple[str, str]], NDArray[np.bool_]]
     finished = fields.cells("status").map(lambda text: text.casefold() not in UNFINISHED, bool)
     if not finished.all():
         fields.notices.append(f"Unfinished attempts, which do not count: {(~finished).sum():,}.")
-    return list(zip(who, fields.cells("time").map(name_key), strict=True)), finished
+    # Times are to the minute, in which a student may start several attempts.
+    times = [fields.table.columns[at].map(name_key) for at in fields.positions("time", "timing")]
+    keys, seen = [], Counter[tuple[str, ...]]()
+    for key in zip(who, *times, strict=True):
+        seen[key] += 1
+        keys.append((*key, str(seen[key])))
+    return keys, finished
 
 
 def _read(
@@ -157,7 +164,7 @@ GRADES = preset(
     lambda header, rows: bool(_total_at(header)) and has(MARK)(header, rows),
     guess,
     read_grades,
-    ("mark", "status", "time"),
+    ("mark", "status", "time", "timing"),
 )
 RESPONSES = preset(
     "moodle-responses",
@@ -165,5 +172,5 @@ RESPONSES = preset(
     lambda header, rows: bool(_total_at(header)) and has(SLOT["answer"])(header, rows),
     guess,
     read_responses,
-    ("answer", "wording", "key", "status", "time"),
+    ("answer", "wording", "key", "status", "time", "timing"),
 )

@@ -66,6 +66,15 @@ def stated_maximum(fields: Fields, position: int, pattern: str) -> re.Match[str]
     raise fields.table.header_error(cause)
 
 
+def check_order(fields: Fields, offsets: Mapping[str, int]) -> None:
+    """Where headers repeat, only its place beside a mark says which question a column is about."""
+    for role, offset in offsets.items():
+        for at in set(fields.positions(role)) - {at + offset for at in fields.positions("mark")}:
+            if fields.options.roles.get(at - offset) != IGNORE:
+                cause = f"column {at + 1} is out of place. Keep the order in which it was exported"
+                raise fields.table.header_error(cause)
+
+
 def number(text: str) -> float | None:
     try:
         value = parse_number(text)
