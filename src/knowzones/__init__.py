@@ -7,10 +7,16 @@ from typing import TYPE_CHECKING
 from knowzones.errors import InputError
 
 # The verbs load on first use, which keeps pandas out of `knowzones --help`.
-_HOMES = {"assess": "verbs.assess", "AssessResult": "verbs.assess"}
+_HOMES = {
+    "assess": "verbs.assess",
+    "AssessResult": "verbs.assess",
+    "simulate": "verbs.simulate",
+    "SimulateResult": "verbs.simulate",
+}
 
 if TYPE_CHECKING:
     from knowzones.verbs.assess import AssessResult, assess
+    from knowzones.verbs.simulate import SimulateResult, simulate
 else:
 
     def __getattr__(name: str) -> object:
@@ -23,7 +29,7 @@ else:
 
 
 __version__ = "0.1.0"
-__all__ = ["AssessResult", "InputError", "assess"]
+__all__ = ["AssessResult", "InputError", "SimulateResult", "assess", "simulate"]
 
 # In a checkout, config/ and apps/ sit at the top of the repository rather than in this folder.
 _checkout = Path(__file__).resolve().parents[2]
