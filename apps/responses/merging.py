@@ -25,7 +25,7 @@ def merge_students(course: Course, kept_id: int, other_id: int) -> None:
                 "two students. If one is a mistake, undo the import that brought it."
             )
         for relation in other._meta.related_objects:
-            model, field = relation.related_model, relation.field.name
+            model, field = relation.field.model, relation.field.name
             try:
                 with transaction.atomic():
                     model._default_manager.filter(**{field: other}).update(**{field: kept})

@@ -27,7 +27,7 @@ def points(request: Request, course: Course, exam_id: int) -> HttpResponseBase:
         "drawn": drawn,
         "possible": found.possible,
         "complete": int(complete.sum()),
-        "partial": [found.students[at] for at in np.flatnonzero(begun & ~complete)],
+        "partial": [found.students[at] for at in np.flatnonzero(begun & ~complete).tolist()],
         "absent": int((~begun).sum()),
     }
     return render(request, "responses/points.html", context)

@@ -129,6 +129,11 @@ def test_columns_out_of_order_are_refused_where_order_is_meaning(name):
         reading(file.getvalue())
 
 
+def test_maxima_in_a_teachers_own_headers_are_not_taken_for_moodles():
+    found = reading("id,name,Q1/5,Q2/5,Q3/5,Q4/5,Q5/5,Total/25\n7,Ida,1,2,3,4,5,15\n")
+    assert (found.format, found.points().tolist()) == ("marks-wide", [[1, 2, 3, 4, 5]])
+
+
 def test_ids_that_a_data_frame_wrote_as_floats():
     assert [s.id for s in reading("student,Q1\n17.0,1\n18.0,0\n").students] == ["17", "18"]
 
@@ -230,8 +235,9 @@ def test_a_roster():
         ("id,email\n1,a@x.edu\n2,a@x.edu\n", "row 3, column email: .* beside another ID"),
         ("section,submitted,7: Why?,1.0\nA,,x,1\n", "no column for “student”"),
         (zipped({"a.csv": "student,Q1\na,1", "b.csv": "student,Q1\nb,1"}), "Unpack it"),
+        (zipped({f"{v}/1_A.csv": export("1_Stacks") for v in "ab"}), "tables are about Q1"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_cannot_be_read_is_named(data, message):
     with pytest.raises(InputError, match=message):

@@ -1,6 +1,7 @@
 """A zip of tables: Gradescope's evaluations or exam versions, or one table on its own."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -45,6 +46,7 @@ def read_bundle(source: Source, options: ReadOptions) -> Reading | None:
     def ask(decision: Decision) -> str:
         return decisions.setdefault(decision.key, decision.answered(options.answers)).answer
 
+    asked = Counter(entry.name for part in parts for entry in part.questions)
     whole = Reading(source.name, parts[0].kind, parts[0].format, parts[0].title)
     try:
         for part in parts:
@@ -54,6 +56,9 @@ def read_bundle(source: Source, options: ReadOptions) -> Reading | None:
             parts = _as_versions(source.name, parts, ask)
             if all(decision.answer for decision in decisions.values()):
                 _check_maxima(parts)
+        elif repeated := [n for n, count in asked.items() if count > 1]:
+            cause = f"several of its tables are about {repeated[0]}. Give one assignment at a time"
+            raise InputError(cause, file=source.name)
         whole = _merged(whole, parts)
     except InputError as error:
         place = ", ".join(filter(None, (error.file * (error.file != source.name), error.place)))

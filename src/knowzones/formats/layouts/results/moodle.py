@@ -38,7 +38,9 @@ _roles = by_header({"mark": MARK, **SLOT, "email": r".*(e-?mail|correo|courriel)
 
 
 def _total_at(header: Sequence[str]) -> int:
-    return next((at for at, text in enumerate(header) if at > 5 and matches(TOTAL, text)), 0)
+    """Where the total stands, after the student's columns and before any mark; else 0."""
+    first = next((at for at, text in enumerate(header) if matches(f"{TOTAL}|{MARK}", text)), 0)
+    return first if first > 5 and matches(TOTAL, header[first]) else 0
 
 
 def guess(header: Sequence[str]) -> list[str]:
