@@ -2,7 +2,7 @@
 
 from .contents import Typed, contents_of, store_pictures, write_question
 from .exams import create_exam, delete_exam, exams_of, find_exam, update_exam
-from .mapping import edit_skills, set_skills, skills_of
+from .mapping import edit_skills, set_skills, skills_of, suggest_skills
 from .models import Exam, Question, QuestionSkill
 from .questions import (
     QuestionChanges,
@@ -34,6 +34,7 @@ __all__ = [
     "set_skills",
     "skills_of",
     "store_pictures",
+    "suggest_skills",
     "update_exam",
     "update_questions",
     "write_question",

@@ -1,15 +1,24 @@
 """Which skills each question tests."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.db.models import F
 
 from knowzones.engine.zones.vocabulary import Skill
 from knowzones.errors import InputError
+from knowzones.formats.questions.markup import plain_text
 
 from ..courses.api import Course, changing
-from ..graphs.api import check_level, concepts_named, discard_unused, find_concepts
+from ..graphs.api import (
+    Suggestion,
+    check_level,
+    concepts_named,
+    concepts_of,
+    discard_unused,
+    find_concepts,
+    suggest,
+)
 from .models import Question, QuestionSkill
 
 
@@ -20,6 +29,13 @@ def skills_of(questions: Iterable[Question]) -> dict[int, tuple[Skill, ...]]:
     for question_id, concept, level in rows.values_list("question", "concept__name", "level"):
         skills[question_id] += (Skill(concept, level),)
     return skills
+
+
+def suggest_skills(course: Course, questions: Sequence[Question]) -> dict[int, Suggestion]:
+    """What each of an exam's questions seems to test, by its id. Nothing is stored."""
+    wording = [(f"{q.title}.\n{plain_text(q.text)}", q.suggestions) for q in questions]
+    offers = suggest(wording, concepts_of(course).values_list("name", flat=True))
+    return {question.pk: offer for question, offer in zip(questions, offers, strict=True)}
 
 
 def set_skills(course: Course, skills: Mapping[Question, Iterable[Skill]]) -> None:

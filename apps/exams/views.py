@@ -91,6 +91,7 @@ def mapping(request: Request, course: Course, exam_id: int) -> HttpResponse:
     exam = get_object_or_404(course.exams, pk=exam_id)
     questions = list(exam.questions.all())
     skills = api.skills_of(questions)
+    offers = api.suggest_skills(course, questions)
     start = {
         "levels": LEVEL_NAMES,
         "defaultLevel": UNDERSTAND,
@@ -101,6 +102,7 @@ def mapping(request: Request, course: Course, exam_id: int) -> HttpResponse:
                 "name": question.name,
                 "text": Truncator(plain_text(question.text)).chars(300),
                 "skills": skills[question.pk],
+                "offer": offers[question.pk]._asdict(),
                 "settings": {
                     "maximum": question.maximum,
                     "pass_percent": round(question.pass_share * 100, 6),

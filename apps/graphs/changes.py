@@ -73,7 +73,7 @@ def revert(course: Course, change: Change) -> None:
             if rows := [row for pair in tables[model] for row in pair if row]:
                 rows_reverted.send(model, rows=rows)
         _discard_headings(course, [row["id"] for row in made[Heading]])
-        _discard_concepts(course, made)
+        _discard_concepts(course, made[Concept])
         check_no_cycle(course)
 
 
@@ -109,9 +109,8 @@ def _discard_headings(course: Course, ids: list[int]) -> None:
         pass
 
 
-def _discard_concepts(course: Course, made: dict[type[Model], list[Row]]) -> None:
+def _discard_concepts(course: Course, made: list[Row]) -> None:
     stored = _rows(course, Concept)
-    as_made = [row["id"] for row in made[Concept] if stored.get(row["id"]) == row]
+    as_made = [row["id"] for row in made if stored.get(row["id"]) == row]
     course.concepts.filter(pk__in=as_made).update(listed=False, description="")
-    linked = [row[end] for row in made[Link] for end in ("prerequisite_id", "concept_id")]
-    discard_unused(course, {*as_made, *linked})
+    discard_unused(course, as_made)

@@ -13,7 +13,7 @@ from knowzones.formats.graphs.typed import read_lines, read_needs
 from ..courses.api import Course, User
 from .concepts import check_level, find_concepts
 from .history import editing
-from .links import link_in_words, remove_links
+from .links import link_in_words, links_of, remove_links
 from .models import Concept, Edit, Relation
 from .ontology import Statement, remove_relation
 from .reshaping import delete_concept, merge_concepts, update_concept
@@ -60,6 +60,8 @@ def edit_link(
 ) -> Edit:
     """Move a link to another level, or with none remove it."""
     with editing(course, author) as edit:
+        if link not in links_of(course):
+            raise InputError("That link is no longer there.")
         if level != link.level:
             remove_links(course, [link])
             edit.summary = f"Removed: {link_in_words(link)}"

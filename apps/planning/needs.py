@@ -34,7 +34,8 @@ def weakest_first(course: Course) -> list[TestedConcept]:
 
 
 def _verified_shares(course: Course) -> dict[tuple[str, int], float]:
-    if not (result := status_of(course).result):
+    result = status_of(course).result
+    if not (result and result.student_ids):
         return {}
     counts = result.overview.skill_counts
     assessed = counts[:, [Zone.VKS, Zone.VNS, Zone.MIXED, Zone.DNS]].sum(axis=1)

@@ -15,10 +15,10 @@ let leavingFor = "";
 
 // Questions and their rows
 
-function buildQuestion({ id, name, text, skills, settings }) {
+function buildQuestion({ id, name, text, skills, offer, settings }) {
   const row = copyOf("question");
   const input = row.querySelector(".concept");
-  const question = { id, row, input, skills, refusals: new Map() };
+  const question = { id, row, input, skills, offer, refusals: new Map() };
   row.id = `question-${id}`;
   row.dataset.question = id;
   row.ariaLabel = row.querySelector("strong").textContent = name;
@@ -45,7 +45,39 @@ function showSettings(question, settings) {
   }
 }
 
-function showSkills({ row, input, skills }) {
+/** What the question's wording suggests and it does not test yet. Only a click or a key adds it. */
+function showOffers({ row, skills, offer }) {
+  const box = row.querySelector(".offers");
+  const tested = new Set(skills.map(([concept]) => nameKey(concept)));
+  const offerOf = (textContent, data) => {
+    const button = Object.assign(copyOf("offer"), { textContent });
+    Object.assign(button.dataset, data);
+    return button;
+  };
+  const buttons = offer.concepts
+    .filter((concept) => !tested.has(nameKey(concept)))
+    .map((concept) => offerOf(`+ ${concept}`, { concept }));
+  const level = start.levels[offer.level];
+  const relevel = level && skills.length && !skills.some((skill) => skill[1] === offer.level);
+  if (relevel) buttons.push(offerOf(`Set all to ${level}`, {}));
+  box.hidden = table.disabled || !buttons.length;
+  const label = box.firstElementChild;
+  label.textContent = level ? `Suggested, at ${level} for “${offer.verb}”:` : "Suggested:";
+  box.replaceChildren(label, ...buttons);
+}
+
+function accept(button) {
+  const question = questionOf(button);
+  const level = question.offer.level ?? start.defaultLevel;
+  question.input.focus();
+  if (button.dataset.concept) return save(question, { add: button.dataset.concept, add_level: level });
+  for (const [concept, was] of question.skills) {
+    save(question, { remove: concept, remove_level: was, add: concept, add_level: level });
+  }
+}
+
+function showSkills({ row, input, skills, offer }) {
+  showOffers({ row, skills, offer });
   const chips = [...row.querySelectorAll(".skill")];
   const focused = chips.findIndex((chip) => chip.contains(document.activeElement));
   for (const chip of chips) chip.remove();
@@ -189,6 +221,7 @@ function typingKeys(question) {
     ArrowUp: () => neighbour(question, -1)?.input.focus(),
     ArrowLeft: toLastChip,
     Backspace: toLastChip,
+    "+": () => question.row.querySelector(".offers button")?.click(),
     "=": () => {
       for (const [add, add_level] of neighbour(question, -1)?.skills ?? []) {
         save(question, { add, add_level });
@@ -211,6 +244,7 @@ function chipKeys(question, chip) {
 table.addEventListener("keydown", (event) => {
   const { target, key } = event;
   if (event.isComposing || event.metaKey || (event.shiftKey && key === "Tab")) return;
+  if (target.matches(".offers button")) return;
   const question = questionOf(target);
   const chip = target.closest(".skill");
   const keys = chip ? chipKeys(question, chip)
@@ -247,7 +281,7 @@ table.addEventListener("focusout", ({ target }) => {
 table.addEventListener("mousedown", (event) => {
   const { target } = event;
   const option = target.closest("[role=option]");
-  if (!option && !target.matches(".skills, .skill button")) return;
+  if (!option && !target.matches(".skills, .skill button, .offers button")) return;
   event.preventDefault(); // The field keeps the focus, and its text stays a draft.
   if (option) addTyped(questionOf(option), option.dataset.name);
   else questionOf(target).input.focus();
@@ -255,6 +289,7 @@ table.addEventListener("mousedown", (event) => {
 
 table.addEventListener("click", ({ target }) => {
   if (target.matches(".skill button")) remove(target.parentElement);
+  else if (target.matches(".offers button")) accept(target);
 });
 
 byId("next-unmapped")?.addEventListener("click", () => order.find(unmapped).input.focus());

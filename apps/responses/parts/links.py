@@ -12,7 +12,7 @@ CONCEPTS, LINKS = "graphs.concept", "graphs.link"
 
 
 def apply(run: Run) -> Record | None:
-    course, reading = run.course, run.reading
+    reading = run.reading
     if not (reading.links or reading.outline or reading.headings):
         return None
     run.sentences = [graphs.link_in_words(entry.link) for entry in reading.links]
@@ -41,6 +41,10 @@ def undo(upload: Import, record: Record, later: Later) -> None:
         shared = [(each, other) for each, other in later if made & set(other["held"][table])]
         refuse_if(shared, bool, f"has some of the same {things}")
     graphs.revert(upload.course, record["change"])
+    # An import that was undone earlier may have left a concept for these links' sake.
+    added = [now for was, now in record["change"].get(LINKS, ()) if not was]
+    ends = {link[end] for link in added for end in ("prerequisite_id", "concept_id")}
+    graphs.discard_unused(upload.course, ends)
 
 
 def _add_without_cycles(run: Run) -> graphs.Change | None:

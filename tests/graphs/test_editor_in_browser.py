@@ -1,0 +1,114 @@
+import datetime
+
+import pytest
+from knowzones.apps.exams import api as exams
+from knowzones.apps.graphs import api
+from playwright.sync_api import expect
+from tests.graphs.steps import build_graph_by_typing
+
+from knowzones.engine.zones.vocabulary import Link, Skill
+
+pytestmark = pytest.mark.browser
+
+
+def view_of(page):
+    return [float(n) for n in page.locator("#canvas svg").get_attribute("viewBox").split()]
+
+
+def test_a_graph_is_typed_corrected_and_explored(page_of, instructor, course):
+    page = page_of(instructor)
+    build_graph_by_typing(page, course)
+    assert len(api.links_of(course)) == 21
+    assert Link("Recursion", "Merge sort", 3) in api.links_of(course)
+    box, keys = page.get_by_label("Type concepts and links"), page.keyboard
+
+    keys.type("Heaps: needs arr")
+    keys.press("Tab")
+    expect(box).to_have_value("Heaps: needs Arrays")
+    keys.press("Enter")
+    expect(page.locator("#last-edit")).to_contain_text("New concept: Heaps")
+    keys.press("Control+z")
+    expect(page.get_by_role("heading", name="15 concepts")).to_be_visible()
+
+    box.fill("Heaps @9: needs arrays")
+    keys.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("not a Bloom level")
+    expect(box).to_have_value("Heaps @9: needs arrays")
+
+    box.fill("Variables: needs arrays")
+    keys.press("Enter")
+    expect(page.locator(".cycle .drawing-edge")).to_have_count(2)
+    page.get_by_role("button", name="Arrays needs Variables").click()
+    expect(page.locator("#last-edit")).to_contain_text("Variables needs Arrays")
+    assert Link("Variables", "Arrays") not in api.links_of(course)
+
+    x, _, width, _ = view_of(page)
+    page.locator("#canvas").focus()
+    keys.press("ArrowRight")
+    assert view_of(page)[0] > x
+    keys.press("+")
+    assert view_of(page)[2] < width
+    keys.press("0")
+    node = page.locator("#canvas").get_by_role("link", name="Quicksort")
+    node.hover()
+    page.mouse.down()
+    page.mouse.move(300, 500, steps=3)
+    page.mouse.up()
+    assert view_of(page)[0] != x
+    assert "concept=" not in page.url
+    page.get_by_role("button", name="Fit").click()
+    node.click()
+    expect(page.get_by_role("heading", name="Quicksort")).to_be_visible()
+    page.get_by_label("How far from").select_option("1")
+    expect(page.locator("#canvas [data-node]")).to_have_count(3)
+    page.get_by_label("Level from which Quicksort needs Recursion").select_option("4")
+    expect(page.locator("#last-edit")).to_contain_text("To analyze Quicksort")
+    page.get_by_role("button", name="Remove: Quicksort needs Recursion").click()
+    expect(page.locator("#canvas [data-node]")).to_have_count(2)
+
+    page.get_by_role("link", name="All concepts").click()
+    page.get_by_label("Search concepts").fill("sort")
+    expect(page.locator("#found a")).to_have_text(["Merge sort", "Quicksort", "Selection sort"])
+    page.locator("#found a").first.click()
+    expect(page.get_by_role("heading", name="Merge sort")).to_be_visible()
+
+
+def test_two_fingers_zoom_the_picture(page_of, instructor, course):
+    api.type_lines(course, None, "A -> B -> C")
+    page = page_of(instructor, has_touch=True, viewport={"width": 390, "height": 1000})
+    page.goto(f"/courses/{course.pk}/concepts/")
+    width, frame = view_of(page)[2], page.locator("#canvas").bounding_box()
+    session = page.context.new_cdp_session(page)
+    for event, gap in (("touchStart", 30), ("touchMove", 45), ("touchMove", 60)):
+        fingers = [{"x": 195 + side * gap, "y": frame["y"] + 40} for side in (-1, 1)]
+        session.send("Input.dispatchTouchEvent", {"type": event, "touchPoints": fingers})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.evaluate("new Promise(requestAnimationFrame)")
+    assert view_of(page)[2] == pytest.approx(width / 2, rel=0.05)
+
+
+def test_suggestions_wait_to_be_accepted_and_needs_are_asked(page_of, instructor, course):
+    api.type_lines(course, None, "Quicksort, Merge sort")
+    exam = exams.create_exam(course, "Midterm", datetime.date(2025, 3, 1))
+    [question] = exams.questions_named(exam, ["Q1"]).values()
+    text = "<p>Compare quicksort with merge sorts.</p>"
+    exam.questions.update(text=text, suggestions=["Stability"])
+    page = page_of(instructor)
+    page.goto(f"/courses/{course.pk}/exams/{exam.pk}/")
+    expect(page.locator(".offers button")).to_have_count(3)
+    assert exams.skills_of([question])[question.pk] == ()
+    page.get_by_role("button", name="Merge sort").click()
+    page.keyboard.press("+")
+    expect(page.get_by_text("All changes saved")).to_be_visible()
+    expect(page.locator(".offers button")).to_have_count(1)
+    page.goto(f"/courses/{course.pk}/concepts/needs/")
+    skills = exams.skills_of([question])[question.pk]
+    assert skills == (Skill("Merge sort", 4), Skill("Quicksort", 4))
+    assert not api.find_concepts(course, ["Stability"])
+
+    first, second = (field for field in page.locator(".needs [list]").all())
+    expect(first).to_be_focused()
+    page.keyboard.insert_text("Recursion, arrays")
+    page.keyboard.press("Enter")
+    expect(second).to_be_focused()
+    expect(page.locator(".needs .chip")).to_have_text(["Recursion", "arrays"])
