@@ -18,6 +18,8 @@ _TABS = [
     ("Members", "courses:members", set(Role)),
     ("Settings", "courses:settings", {Role.INSTRUCTOR}),
 ]
+# Pages that belong under another app's tab.
+_GUESTS = {"responses:points": "exams:list", "responses:student": "courses:students"}
 
 
 class Tab(NamedTuple):
@@ -31,6 +33,7 @@ def tabs_for(request: Request) -> list[Tab]:
     or else the one under whose address it lies.
     """
     page = request.resolver_match.view_name if request.resolver_match else ""
+    page = _GUESTS.get(page, page)
     names = [name for _, name, _ in _TABS]
     of_same_app = (name for name in names if name.split(":")[0] == page.split(":")[0])
     current = page if page in names else next(of_same_app, None)

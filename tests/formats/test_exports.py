@@ -134,6 +134,11 @@ def test_maxima_in_a_teachers_own_headers_are_not_taken_for_moodles():
     assert (found.format, found.points().tolist()) == ("marks-wide", [[1, 2, 3, 4, 5]])
 
 
+def test_an_average_whose_blanks_say_na_is_no_student():
+    text = export("moodle-grades").replace("ID number", "Department")
+    assert len(reading(text.replace("average,,,,,", "average,NA,NA,NA,NA,")).students) == 2
+
+
 def test_ids_that_a_data_frame_wrote_as_floats():
     assert [s.id for s in reading("student,Q1\n17.0,1\n18.0,0\n").students] == ["17", "18"]
 

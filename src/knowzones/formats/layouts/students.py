@@ -106,10 +106,10 @@ def _identifying_roles(fields: Fields) -> list[str]:
 def _identifiers(fields: Fields, role: str) -> Cells:
     if role == "name":
         return _names(fields)
-    only = len(_identifying_roles(fields)) == 1
+    only = len(_identifying_roles(fields)) == 1 and role != "email"
 
     def identifier(text: str) -> str:
-        # Beside other identifiers, a dash stands for one that is unknown.
+        # "NA" could be a login, but not an address, nor a second identifier.
         unknown = (is_blank(text) and not only) or (
             role == "email" and text.casefold() == "anonymous"
         )

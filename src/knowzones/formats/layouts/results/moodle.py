@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from knowzones.engine.zones.vocabulary import name_key
 from knowzones.formats.cells.markup import plain_text
+from knowzones.formats.cells.numbers import is_blank
 from knowzones.formats.fields import Fields
 from knowzones.formats.layouts.results.attempts import Responses, read_attempts
 from knowzones.formats.layouts.results.drawn import by_wording, with_keys
@@ -118,7 +119,7 @@ def read_responses(fields: Fields) -> Reading:
 def _attempts(fields: Fields) -> tuple[list[tuple[str, ...]], NDArray[np.bool_]]:
     """What identifies each row's attempt in both reports, and whether it was finished."""
     if "status" in fields.roles:
-        averages = unidentified(fields) & ~fields.cells("status").map(bool, bool)
+        averages = unidentified(fields) & fields.cells("status").map(is_blank, bool)
         fields.leave_out(averages, "averages, not a student")
     keep_students(fields)
     students, student_of = read_students(replace(fields, notices=[]))
