@@ -68,6 +68,8 @@ class Router:
         named = list(dict.fromkeys(entry.exam for entry in reading.questions))
         if any(named):
             route = Route([self._named(name or self._fresh_name(upload)) for name in named])
+        elif reading.kind == "questions":
+            route = self._choose_for_questions(upload, reading)
         else:
             route = self._choose(upload, reading)
         for destination in route.destinations:
@@ -126,16 +128,36 @@ class Router:
         new = own if chosen == own.key else None
         return Route(options.get(chosen, ()), chosen, offers, new, warning)
 
+    def _choose_for_questions(self, upload: Import, reading: Reading) -> Route:
+        """Their numbers fit any exam, so they join one only by its name or by coming with it."""
+        title = reading.heading or self._file_title(upload)
+        titled = [known for known in self.known if name_key(known.name) == name_key(title)]
+        name = self._fresh_name(upload) if titled or not title else title
+        own = Destination(f"new-{upload.pk}", upload.choices.get("name") or name)
+        options = {known.key: known for known in (*self.known, own)}
+        offers = {key: known.name for key, known in options.items()} | {own.key: "A new exam"}
+        alongside = [known for known in self.known if known.file]
+        default = [*titled, *(alongside if len(alongside) == 1 else ()), own][0]
+        chosen = options.get(upload.choices.get("exam", ""), default)
+        twins = [known for known in self.known if len(known.maxima) == len(reading.questions)]
+        warning = ""
+        if chosen is own and twins and "exam" not in upload.choices:
+            warning = f"{twins[-1].name} has as many questions. If these are they, choose it above."
+        return Route([chosen], chosen.key, offers, own if chosen is own else None, warning)
+
     def _named(self, name: str) -> Destination:
         match = (known for known in self.known if name_key(known.name) == name_key(name))
         return next(match, None) or Destination(f"named-{name_key(name)}", name)
 
-    def _fresh_name(self, upload: Import) -> str:
-        """The file's name where it says more than the file's kind, else the next free number."""
+    def _file_title(self, upload: Import) -> str:
         stem = PurePath(upload.name.removesuffix(".gz")).stem
         words = stem.replace("_", " ").replace("-", " ").split()
         name = " ".join(word for word in words if word.lower() not in KINDS)[:200]
-        name = name[:1].upper() + name[1:]
+        return name[:1].upper() + name[1:]
+
+    def _fresh_name(self, upload: Import) -> str:
+        """The file's name where it says more than the file's kind, else the next free number."""
+        name = self._file_title(upload)
         numbered = (f"{name or 'Exam'} {number}" for number in count(2 if name else 1))
         taken = {"", *(name_key(known.name) for known in self.known)}
         return next(free for free in chain([name], numbered) if name_key(free) not in taken)

@@ -14,6 +14,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from knowzones.errors import InputError
 from knowzones.formats import LIMITS, Source
 from knowzones.formats.layouts import LAYOUTS
+from knowzones.formats.reading import BLOCK_ROLES
 
 from ..courses.api import Course, Request, Role, course_view
 from . import api
@@ -80,6 +81,7 @@ def preview(request: Request, course: Course, batch: UUID) -> HttpResponse:
         "refusal": None if shown.error else refusal,
         "layouts": LAYOUTS,
         "encodings": ENCODINGS,
+        "block_roles": BLOCK_ROLES,
     }
     return render(request, "responses/preview.html", context)
 

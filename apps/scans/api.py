@@ -3,7 +3,6 @@
 from .applying import (
     apply_scan,
     delete_scan,
-    page_count,
     parse_pages,
     place_questions,
     placements_of,
@@ -22,7 +21,6 @@ __all__ = [
     "delete_scan",
     "job_of",
     "match_paper",
-    "page_count",
     "page_jpeg",
     "page_urls",
     "pages_holding",

@@ -9,7 +9,6 @@ _scan = [
     path("undo/", views.undo, name="undo"),
     path("delete/", views.delete, name="delete"),
     path("papers/<int:number>/", views.match, name="match"),
-    path("papers/<int:number>/pages/<int:page>", views.page_image, name="page"),
 ]
 urlpatterns = [
     path("courses/<int:course_id>/exams/<int:exam_id>/scans/", views.scan_list, name="list"),

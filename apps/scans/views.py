@@ -4,7 +4,7 @@ from typing import IO, cast
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, Min, Q
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -70,14 +70,16 @@ def scan_page(request: Request, course: Course, pk: int) -> HttpResponse:
     else:
         placed = api.placements_of(scan)
         typed = {q: ", ".join(map(str, placed.get(q.pk, ()))) for q in questions}
-    papers = scan.papers.select_related("student").annotate(length=Count("pages"))
+    papers = scan.papers.select_related("student").annotate(
+        length=Count("pages"), first_page=Min("pages", filter=Q(pages__number=1))
+    )
     papers = papers.order_by("number")
+    longest = max(papers, key=lambda paper: paper.length, default=None)
     details = {
         "refusal": refusal,
         "typed": typed,
         "papers": papers,
-        "sample": max(papers, key=lambda paper: paper.length, default=None),
-        "pages": range(1, api.page_count(scan) + 1),
+        "sample": longest.pages.values_list("pk", flat=True) if longest else (),
         "cover": round(scan.name_share * 100),
         "roster": list(course.students.order_by("name", "code").values("id", "code", "name")),
     }
@@ -117,14 +119,6 @@ def delete(request: Request, course: Course, pk: int) -> HttpResponse:
     api.delete_scan(scan)
     messages.success(request, f"{scan.name} was deleted.")
     return redirect("scans:list", course.pk, scan.exam_id)
-
-
-@require_safe
-@course_view(Role.INSTRUCTOR)
-def page_image(request: Request, course: Course, pk: int, number: int, page: int) -> HttpResponse:
-    pages = api.Page.objects.filter(paper__scan=_scan(course, pk), paper__number=number)
-    found = get_object_or_404(pages.only("pk"), number=page)
-    return HttpResponse(api.page_jpeg(found.pk, hide_name=False), content_type="image/jpeg")
 
 
 @require_safe

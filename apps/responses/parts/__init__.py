@@ -11,12 +11,14 @@ nothing for it. It may also have:
 
 from types import ModuleType
 
-from . import grading, links, mapping, marks, questions, students, tags
+from . import contents, grading, links, mapping, marks, pairing, questions, students, tags
 
 # The keys are stored in `Import.changes`.
 PARTS: dict[str, ModuleType] = {
     "students": students,
+    "pairing": pairing,
     "questions": questions,
+    "contents": contents,
     "marks": marks,
     "grading": grading,
     "map": mapping,

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Model, QuerySet
 
 from knowzones.errors import InputError
-from knowzones.formats import Decision, Reading
+from knowzones.formats import Decision, QuestionEntry, Reading
 
 from ...courses.api import Course
 from ...exams.api import Question
@@ -17,6 +17,15 @@ from ..models import Import
 
 Record = dict[str, Any]
 Later = Sequence[tuple[Import, Record]]  # Newest first.
+
+
+class Pair(NamedTuple):
+    """Where one question of a question file goes."""
+
+    entry: QuestionEntry
+    key: str  # Of the user's reply, in `Import.choices`.
+    choice: str  # A key of `Run.offered`.
+    reason: str  # Why it was proposed.
 
 
 @dataclass
@@ -39,6 +48,8 @@ class Run:
     warnings: list[str] = field(default_factory=list)
     sentences: list[str] = field(default_factory=list)  # The file's content, in words.
     decisions: list[Decision] = field(default_factory=list)
+    pairs: list[Pair] = field(default_factory=list)
+    offered: dict[str, str] = field(default_factory=dict)  # Where a question may go, with labels.
 
     @property
     def maxima_asked(self) -> list[Decision]:

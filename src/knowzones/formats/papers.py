@@ -33,7 +33,7 @@ class PaperFile(NamedTuple):
 
 @dataclass(frozen=True)
 class Pile:
-    """What an upload holds. `renderers()` yields a paper's number, a page's, and its JPEG's maker."""
+    """What an upload holds. `renderers()` gives each page's paper, number and JPEG maker."""
 
     papers: list[PaperFile]
     skipped: list[str]
