@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from knowzones.errors import InputError
+
 UNOBSERVED = -1
 
 
@@ -53,4 +55,7 @@ class Log:
     def column(self, name: str) -> Coded:
         if name == "help" and self.help is not None:
             return Coded(self.help.view(np.int8), ("0", "1"))
-        return {**self.columns, "student": self.student, "skill": self.skill}[name]
+        columns = {**self.columns, "student": self.student, "skill": self.skill}
+        if name not in columns:
+            raise InputError(f"there is no column “{name}” to split by", file=self.name)
+        return columns[name]

@@ -1,0 +1,76 @@
+"""The values of greatest likelihood, on which AIC and BIC rest."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from knowzones.engine.progress import Progress, silent
+
+from .kernels.descent import ANGLE, IDENTITY, MARGIN, Unknowns, best_start, descend
+from .kernels.likelihood import Floats
+from .problem import Problem
+from .scales import MOST_STARTS, Scale, starting_values
+
+BATCHES = 16
+ROUGH, FINE = 1e-3, 1e-7  # Gains in log-likelihood: enough to rank starts, and to finish the best.
+WARM = 1e-2
+
+
+def most_likely(
+    problem: Problem,
+    scales: dict[str, Scale],
+    near: Floats | None = None,
+    threads: int = 1,
+    progress: Progress = silent,
+) -> Floats:
+    """A value for each slot. It descends from `near`, or else from many starts in each part."""
+    layout, latency = problem.layout, problem.nodes.latency
+    if not layout.free:
+        return layout.constants
+    table = starting_values(scales)
+    starts = np.stack([table[parameter.role] for parameter, _ in layout.free]).T
+    column, ceilings = np.zeros(len(layout.constants), int), np.ones(len(layout.constants))
+    for at, (parameter, _) in enumerate(layout.free):
+        column[layout.spans[parameter.name]] = at
+        ceilings[layout.spans[parameter.name]] = scales[parameter.role].ceiling or 1.0
+    values = layout.constants.copy()
+
+    def solve(batch: range) -> None:
+        parts = [problem.part(number) for number in batch]
+        scratch = problem.scratch(max((nodes for nodes, _ in parts), key=lambda n: len(n.back)))
+        for nodes, slots in parts:
+            if not len(slots):
+                continue
+            ceiling, no_prior = ceilings[slots], np.zeros(len(slots))
+            terms = np.arange(len(slots), dtype=np.int32)[:, None]
+            link = IDENTITY if latency else ANGLE
+            unknowns = Unknowns(link, slots, ceiling, terms, no_prior, no_prior)
+            if near is None:
+                least, most = _effort(len(nodes.slots), len(slots))
+                x = starts[:most].take(column[slots], axis=1)
+            else:
+                least, x = 1, near[None, slots]
+            if not latency:
+                x = np.arcsin(np.sqrt((x / ceiling).clip(1e-4, 1 - 1e-4)))
+            x = np.ascontiguousarray(x)
+            best = x[best_start(nodes, unknowns, scratch, x, least, ROUGH if near is None else WARM)]
+            if near is None:
+                descend(nodes, unknowns, scratch, best, FINE * len(slots))
+            values[slots] = best if latency else MARGIN + (ceiling - 2 * MARGIN) * np.sin(best) ** 2
+
+    count = min(problem.parts, BATCHES if threads > 1 or near is None else 1)
+    batches = [range(first, problem.parts, count) for first in range(count)]
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            for done, _ in enumerate((pool.map if threads > 1 else map)(solve, batches), 1):
+                progress(done / count, "Fitting")
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return values
+
+
+def _effort(nodes: int, unknowns: int) -> tuple[int, int]:
+    """The least and the most starts for a part."""
+    if unknowns > 50:  # So many values have optima without end, and those differ little.
+        return 3, 3
+    return 4, MOST_STARTS
