@@ -10,13 +10,19 @@ from knowzones.errors import InputError
 _HOMES = {
     "assess": "verbs.assess",
     "AssessResult": "verbs.assess",
+    "trace": "verbs.trace",
+    "TraceResult": "verbs.trace",
+    "search": "verbs.search",
+    "SearchResult": "verbs.search",
     "simulate": "verbs.simulate",
     "SimulateResult": "verbs.simulate",
 }
 
 if TYPE_CHECKING:
     from knowzones.verbs.assess import AssessResult, assess
+    from knowzones.verbs.search import SearchResult, search
     from knowzones.verbs.simulate import SimulateResult, simulate
+    from knowzones.verbs.trace import TraceResult, trace
 else:
 
     def __getattr__(name: str) -> object:
@@ -29,7 +35,17 @@ else:
 
 
 __version__ = "0.1.0"
-__all__ = ["AssessResult", "InputError", "SimulateResult", "assess", "simulate"]
+__all__ = [
+    "AssessResult",
+    "InputError",
+    "SearchResult",
+    "SimulateResult",
+    "TraceResult",
+    "assess",
+    "search",
+    "simulate",
+    "trace",
+]
 
 # In a checkout, config/ and apps/ sit at the top of the repository rather than in this folder.
 _checkout = Path(__file__).resolve().parents[2]

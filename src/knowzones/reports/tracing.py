@@ -52,7 +52,9 @@ def trace_report(traced: Traced, files: Sequence[str], notices: Sequence[str] = 
 
 def search_report(findings: Findings, files: Sequence[str], notices: Sequence[str] = ()) -> Report:
     settings, best = findings.settings, findings.best
-    stopped = [] if findings.finished else ["The search was stopped early. This is its best so far."]
+    stopped = (
+        [] if findings.finished else ["The search was stopped early. This is its best so far."]
+    )
     headline = "rmse" if MODELS[best.model].predicts_latency else "auc"
     figure = findings.test[headline]
     source = "The test log" if findings.has_test_log else HOLDOUTS[settings.holdout].capitalize()

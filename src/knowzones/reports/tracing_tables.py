@@ -39,7 +39,10 @@ def search_table(table: Sequence[Row], model: str, strategy: str) -> pd.DataFram
 
 
 def trace_tables(traced: Traced) -> dict[str, pd.DataFrame]:
-    return {"parameters.csv": parameters_table(traced.parameters), "curves.csv": curves_table(traced)}
+    return {
+        "parameters.csv": parameters_table(traced.parameters),
+        "curves.csv": curves_table(traced),
+    }
 
 
 def search_tables(findings: Findings) -> dict[str, pd.DataFrame]:

@@ -42,7 +42,7 @@ class Logs:
         settings = LogOptions(**{k: v for k, v in options.items() if k != "attributes"})  # type: ignore[arg-type]
         table = open_log(given, settings)
         keep = [name for split in splits for name in columns_named(split, table.header)]
-        table.options = replace(table.options, keep=list(dict.fromkeys(keep)))
+        table = replace(table, options=replace(settings, keep=list(dict.fromkeys(keep))))
         attributes = options.get("attributes", ())
         return cls(read_log(table, attributes=attributes), attributes)
 
@@ -60,7 +60,12 @@ class Logs:
         """It needs only the columns that `splits` name."""
         options = self.reading.options
         keep = [name for split in splits for name in columns_named(split, self.log.column_names)]
-        options = replace(options, keep=keep, bins=options.bins if keep else {})
+        bins = {
+            name: cuts
+            for name, cuts in options.bins.items()
+            if columns_named(name, keep)[0] in keep
+        }
+        options = replace(options, keep=list(dict.fromkeys(keep)), bins=bins)
         return read_log(given, options, self.attributes, answered=False).log
 
 

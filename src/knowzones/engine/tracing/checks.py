@@ -32,7 +32,9 @@ class Request:
 
 def check_trace(log: Log, settings: TraceSettings, test: Log | None = None) -> Request:
     practice, notices = check_log(log, settings)
-    splits = completed(practice.model, named_splits(practice.model, settings.splits, log), ("skill",))
+    splits = completed(
+        practice.model, named_splits(practice.model, settings.splits, log), ("skill",)
+    )
     check_splits(practice, splits)
     return Request(practice, splits, notices, None if test is None else check_test(test, practice))
 
@@ -49,7 +51,11 @@ def check_log(log: Log, settings: TraceSettings) -> tuple[Practice, list[str]]:
         raise InputError(cause, file=log.name)
     practice = Practice.of(log, Rules(model, limit))
     if not practice.observations:
-        what = "a latency" + " below the limit" * bool(limit) if model.predicts_latency else "an answer"
+        what = (
+            "a latency" + " below the limit" * bool(limit)
+            if model.predicts_latency
+            else "an answer"
+        )
         raise InputError(f"no row has {what}", file=log.name)
 
     if model is DBN or model.predicts_latency:
@@ -119,7 +125,9 @@ def check_columns(practice: Practice, columns: Columns, *, own_row: bool) -> Non
         )
     for column in columns if own_row else ():
         if gives_answer_away(practice, column):
-            remedy = "" if practice.model.predicts_latency else ". It can split only learn and forget"
+            remedy = (
+                "" if practice.model.predicts_latency else ". It can split only learn and forget"
+            )
             cause = f"the column “{column}” gives away the answer that is to be predicted{remedy}"
             raise InputError(cause, file=practice.log.name)
 
@@ -151,7 +159,9 @@ def gives_answer_away(practice: Practice, column: str) -> bool:
         return True
     hopeless = (rows >= ENOUGH_ROWS) & (right <= min(0.05, overall / 8) * rows)
     certain = (rows >= ENOUGH_ROWS) & (wrong <= min(0.02, (1 - overall) / 15) * rows)
-    return bool(wrong[hopeless].sum() > 0.2 * wrong.sum() or right[certain].sum() > 0.8 * right.sum())
+    return bool(
+        wrong[hopeless].sum() > 0.2 * wrong.sum() or right[certain].sum() > 0.8 * right.sum()
+    )
 
 
 def time_out(latencies: np.ndarray) -> float | None:

@@ -36,7 +36,10 @@ def evaluate(plan: Plan, task: Mapping[str, Any], threads: int = 1) -> Json:
     counts = [fold["rows"] for fold in folds]
     if plan.model.predicts_latency:
         error = sum(fold["rows"] * fold["rmse"] ** 2 for fold in folds)
-        loss, surprise = math.sqrt(error / sum(counts)), -gaussian_log_likelihood(error, sum(counts))
+        loss, surprise = (
+            math.sqrt(error / sum(counts)),
+            -gaussian_log_likelihood(error, sum(counts)),
+        )
     else:
         surprise = sum(fold["rows"] * fold["log_loss"] for fold in folds)
         loss = surprise / sum(counts)

@@ -53,7 +53,9 @@ def most_likely(
             if not latency:
                 x = np.arcsin(np.sqrt((x / ceiling).clip(1e-4, 1 - 1e-4)))
             x = np.ascontiguousarray(x)
-            best = x[best_start(nodes, unknowns, scratch, x, least, ROUGH if near is None else WARM)]
+            best = x[
+                best_start(nodes, unknowns, scratch, x, least, ROUGH if near is None else WARM)
+            ]
             if near is None:
                 descend(nodes, unknowns, scratch, best, FINE * len(slots))
             values[slots] = best if latency else MARGIN + (ceiling - 2 * MARGIN) * np.sin(best) ** 2

@@ -42,7 +42,9 @@ def exhaustive(plan: Plan, fitted: Sequence[Fitted]) -> list[Proposal]:
 def size(plan: Plan, fitted: Sequence[Fitted]) -> list[Proposal]:
     """In order of size, until the best has held out against `plan.patience` larger ones."""
     since_best = len(fitted) - 1 - next((one.number for one in fitted if one.rank == 0), 0)
-    return _next_in_size(plan, fitted, min(plan.patience - since_best, MOST_CANDIDATES - len(fitted)))
+    return _next_in_size(
+        plan, fitted, min(plan.patience - since_best, MOST_CANDIDATES - len(fitted))
+    )
 
 
 def greedy(plan: Plan, fitted: Sequence[Fitted]) -> list[Proposal]:
