@@ -40,7 +40,9 @@ class Address:
     def scope(self) -> Scope:
         if not self.concept or self.reach == WHOLE:
             return Scope(self.dimension, self.chapter, whole=self.reach == WHOLE)
-        return Scope(self.dimension, concept=self.concept.name, steps=int(self.reach or 2))
+        return Scope(
+            self.dimension, concept=self.concept.name, steps=int(self.reach) if self.reach else None
+        )
 
     def query(self, **changes: object) -> str:
         fields = {

@@ -85,7 +85,9 @@ def draw(nodes: Iterable[Node], edges: Iterable[Edge], *, title: str) -> SafeStr
 
 @lru_cache(maxsize=8192)
 def _lines(label: str) -> tuple[str, ...]:
-    return tuple(textwrap.wrap(label, LINE_LETTERS, max_lines=MOST_LINES, placeholder="…"))
+    breakable = label.replace("_", "_ ")  # Files often name concepts in_this_way.
+    lines = textwrap.wrap(breakable, LINE_LETTERS, max_lines=MOST_LINES, placeholder="…")
+    return tuple(line.replace("_ ", "_") for line in lines)
 
 
 @lru_cache(maxsize=8192)

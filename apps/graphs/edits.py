@@ -43,13 +43,13 @@ def save_syllabus(
     course: Course, author: User | None, text: str, base: str, drop: Iterable[str] = ()
 ) -> Edit:
     """Make this outline the syllabus. A concept that it leaves out stays in the course."""
-    graph = read_outline(text)
     with editing(course, author) as edit:
         if base != syllabus_text(course)[1]:
             raise InputError(
                 "The syllabus has changed since you opened it, and is now as drawn here. "
                 "Save again to replace it with your outline."
             )
+        graph = read_outline(text)
         edit.summary = f"Saved the syllabus.{_new_concepts(course, graph)}"
         add_graph(course, graph, drop, replace_syllabus=True)
     return edit

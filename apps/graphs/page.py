@@ -18,13 +18,14 @@ def page_context(course: Course, address: Address, search: str) -> dict[str, Any
     picture = api.picture_of(course, address.scope)
     # The address of a concept, less its id.
     to_concept = f"{address.page}?{address.query(concept=None)}&concept=".replace("?&", "?")
+    centre = address.concept.name if address.concept else picture.scope.concept
 
     def dress(node: api.Node) -> api.Node:
         if node.key not in ids:
             return node
         url = f"{to_concept}{ids[node.label]}"
         attributes = {"hx-get": url, "hx-push-url": "true"}
-        if address.concept and address.concept.name == node.key:
+        if node.key == centre:
             attributes["aria-current"] = "true"
         return replace(node, href=url, attributes=attributes)
 
@@ -44,8 +45,9 @@ def page_context(course: Course, address: Address, search: str) -> dict[str, Any
         "found": api.search_concepts(course, search).values_list("pk", "name"),
         "picture": picture,
         "svg": picture.svg(dress),
-        "narrowed_unasked": picture.scope != replace(address.scope, chapter=picture.scope.chapter)
-        or bool(picture.scope.chapter and not address.chapter),
+        "reach": address.reach or str(picture.scope.steps),
+        "narrowed_unasked": bool(picture.scope.concept or picture.scope.chapter)
+        and not (address.concept or address.chapter),
         "last_edit": api.last_edit(course),
     }
     if address.concept:

@@ -22,6 +22,7 @@ from .transfer import sections_by_path
 DIMENSIONS = {"links": "Prerequisites", "syllabus": "Syllabus", "ontology": "Ontology"}
 CHAPTER_COLOURS = 8  # As many as graph.css defines.
 READABLE = 150  # With more arrows than this, a picture that fits the screen cannot be read.
+AT_A_GLANCE = 24
 NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 
 
@@ -30,7 +31,7 @@ class Scope:
     dimension: str = "links"
     chapter: str = ""
     concept: str = ""  # Keep to what is within `steps` arrows of it, up or down; 0 is no limit.
-    steps: int = 2
+    steps: int | None = None  # Left out, it is two where that can be taken in, and else one.
     whole: bool = False  # Draw it all, however large.
 
 
@@ -67,6 +68,9 @@ def picture_of(course: Course, scope: Scope) -> Picture:
     inside: list[object] = []
     if scope.concept:
         inside = [scope.concept]
+        if scope.steps is None:
+            crowded = len(_near(edges, scope.concept, 2)) > AT_A_GLANCE
+            scope = replace(scope, steps=1 if crowded else 2)
         edges = _near(edges, scope.concept, scope.steps)
     elif scope.chapter and scope.dimension == "syllabus":
         edges = _edges(course, "syllabus", [chapters[scope.chapter]])
@@ -87,6 +91,8 @@ def picture_of(course: Course, scope: Scope) -> Picture:
             return Node(name, name)
         return Node(name, name, css_class=colours[home[name]], title=f"{name} ({home[name]})")
 
+    if scope.dimension == "syllabus":
+        edges.reverse()  # Graphviz stacks from the bottom up.
     keys = dict.fromkeys([*(end for edge in edges for end in (edge.start, edge.end)), *inside])
     return Picture(list(map(node, keys)), edges, scope, arrows, colours)
 
@@ -124,14 +130,15 @@ def _edges(course: Course, dimension: str, outline: list[Section]) -> list[Edge]
 
 
 def _first_look(scope: Scope, edges: list[Edge], chapters: list[str]) -> Scope:
-    """The first chapter, or with no syllabus the surroundings of the most linked concept."""
+    """The first chapter, or with no syllabus the surroundings of a concept linked both ways."""
     if chapters and (len(chapters) > 1 or scope.dimension == "syllabus"):
         return replace(scope, chapter=chapters[0])
-    ends = Counter(end for edge in edges for end in (edge.start, edge.end))
-    return replace(scope, concept=str(ends.most_common(1)[0][0]), steps=1)
+    into, out = Counter(edge.end for edge in edges), Counter(edge.start for edge in edges)
+    central = max(into, key=lambda key: min(into[key], out[key]))
+    return replace(scope, concept=str(central))
 
 
-def _near(edges: list[Edge], centre: str, steps: int) -> list[Edge]:
+def _near(edges: list[Edge], centre: str, steps: int | None) -> list[Edge]:
     """The arrows on the ways into and out of `centre`, and not those to its cousins."""
     kept = set()
     for here, there in (("end", "start"), ("start", "end")):

@@ -16,6 +16,8 @@ class Step(NamedTuple):
 
 
 def next_step(course: Course, imports: Sequence[Import]) -> Step:
+    if all(each.kind == "concepts" for each in imports):
+        return Step(reverse("graphs:graph", args=[course.pk]))
     exam_ids = {pk for each in imports for pk in each.changes.get("questions", {}).get("exams", ())}
     for exam in course.exams.filter(pk__in=exam_ids):
         if unmapped := exam.questions.filter(skills=None, voided=False).count():

@@ -2,6 +2,7 @@
 
 const LARGEST = 3;
 const LEGIBLE = 0.62; // The scale below which a label cannot be read.
+const OVERVIEW = 0.45; // A drawing that is wider still opens whole: no part of it is the start.
 const STEP = 1.3;
 const NUDGE = 60;
 const DRAG = 5; // Pixels that a press may travel and still be a click.
@@ -98,14 +99,17 @@ function listen() {
   canvas.nextElementSibling.addEventListener("click", ({ target }) => ACTIONS[target.dataset.zoom]?.());
 }
 
-/** All of the drawing, unless the concept that was chosen could then not be read. */
+/** All of the drawing if it can then be read. Else, legibly, the chosen concept or the top. */
 function start() {
+  const across = Math.min(1, canvas.clientWidth / size.x);
+  canvas.style.setProperty("--wanted", `${size.y * across + 24}px`);
   if (chosenFor === identity()) return show({});
   fit();
   const chosen = svg.querySelector("[aria-current]");
-  if (view.scale >= LEGIBLE || !chosen) return;
-  show({ scale: LEGIBLE });
-  bringToCentre(chosen);
+  if (view.scale >= LEGIBLE || (across < OVERVIEW && !chosen)) return;
+  const scale = clamp(across, LEGIBLE, 0.9);
+  show({ scale, y: Math.min(size.y, canvas.clientHeight / scale) / 2 });
+  if (chosen) bringToCentre(chosen);
 }
 
 function adopt() {

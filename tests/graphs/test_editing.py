@@ -197,7 +197,7 @@ def test_a_large_graph_opens_on_a_part_that_can_be_read(course, shared):
     responses.import_files(course, None, {"m.csv": (shared / "graphs/metacademy.csv").read_bytes()})
     picture = api.picture_of(course, api.Scope())
     assert picture.arrows == 964
-    assert 0 < len(picture.edges) < 60
+    assert 0 < len(picture.edges) < 25
 
 
 def test_members_read_and_only_instructors_change(client_of, graded, researcher, outsider):
