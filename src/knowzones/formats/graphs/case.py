@@ -15,10 +15,11 @@ def read_case(draft: Draft, package: dict[str, Any]) -> Reading:
         (each["associationType"], *_ends(each), each.get("sequenceNumber"))
         for each in package.get("CFAssociations") or ()
     ]
+    framework = (package.get("CFDocument") or {}).get("identifier")
     parents, rank = defaultdict(list), {}
     for kind, child, parent, number in associations:
         if kind == "isChildOf":
-            parents[child].append(parent)
+            parents[child] += [] if parent == framework else [parent]
             rank[child] = math.inf if number in (None, "") else float(number)
     items = [_item(each, parents[each["identifier"]]) for each in package["CFItems"]]
     names = add_hierarchy(draft, sorted(items, key=lambda item: rank.get(item.id, math.inf)))

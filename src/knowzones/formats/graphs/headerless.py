@@ -34,7 +34,7 @@ def read_headerless(sheet: Sheet, options: ReadOptions) -> Reading | None:
     for row, cells in rows.items():
         if len(cells) > 3:
             raise draft.error("there are more than three cells. Look for a stray separator", row)
-    if all(len(cells) == 3 and not _is_level(cells[2]) for cells in rows.values()):
+    if _are_propositions(list(rows.values())):
         for row, (source, _, target) in rows.items():
             draft.concept(source, row)
             draft.concept(target, row)
@@ -65,6 +65,13 @@ def _may_be_graph(head: Rows, options: ReadOptions) -> bool:
 
 def _numbered(cells: Sequence[str], pattern: str) -> bool:
     return 2 * sum(bool(re.fullmatch(pattern, cell)) for cell in cells) >= len(cells)
+
+
+def _are_propositions(rows: Sequence[tuple[str, ...]]) -> bool:
+    """A phrase, unlike a surname, seldom opens with a capital."""
+    if any(len(cells) < 3 for cells in rows) or all(_is_level(cells[2]) for cells in rows):
+        return False
+    return any(not cells[1].istitle() for cells in rows)
 
 
 def _is_level(text: str) -> bool:

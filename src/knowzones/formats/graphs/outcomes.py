@@ -53,12 +53,14 @@ def _canvas(draft: Draft, rows: Rows) -> Iterator[Item]:
 
 
 def _moodle(draft: Draft, rows: Rows) -> Iterator[Item]:
+    frameworks = {""}
     for row, cells in rows:
-        if cells.get("isframework", "").casefold() in ("1", "true", "yes"):
+        if cells.get("isframework", "").casefold() not in ("", "0", "0.0", "false", "no"):
             draft.notices.append(f"Left out row {row}: it describes the framework.")
+            frameworks.add(cells["idnumber"])
             continue
         pk, description = cells["idnumber"] or f"row {row}", _plain(cells.get("description", ""))
-        yield Item(pk, cells["shortname"], [cells["parentidnumber"]], description, row=row)
+        yield Item(pk, cells["shortname"], list({cells["parentidnumber"]} - frameworks), description, row=row)
 
 
 def _plain(html: str) -> str:
