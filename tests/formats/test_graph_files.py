@@ -132,7 +132,13 @@ def test_a_table_with_no_header_asks_for_its_direction():
 
 
 @pytest.mark.parametrize(
-    "text", ["Ann,5\nBo,4\n", "Ann,Lee,North\nBo,Li,South", "Q1,Arrays\nQ2,Loops\n", "Ann,a@b.edu\nBo,b@b.edu"]
+    "text",
+    [
+        "Ann,5\nBo,4\n",
+        "Ann,Lee,North\nBo,Li,South",
+        "Q1,Arrays\nQ2,Loops\n",
+        "Ann,a@b.edu\nBo,b@b.edu",
+    ],
 )
 def test_other_tables_with_no_header_are_not_taken_for_links(text):
     assert preview(Source("file.csv", text.encode())).error

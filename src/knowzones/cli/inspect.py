@@ -41,6 +41,7 @@ def _summary(reading: Reading) -> dict[str, Any]:
         "format": reading.format,
         "kind": reading.kind,
         **({"questions": 0} if reading.assignments or reading.kind == "questions" else {}),
+        **({"links": 0} if reading.kind == "concepts" else {}),
         **reading.counts,
         "notices": reading.notices,
         "skipped": reading.skipped,
@@ -60,6 +61,9 @@ def _in_words(reading: Reading) -> str:
             f"{q.name}{f' (out of {q.maximum:g})' if q.maximum else ''}: {quoted(q.text)}"
             for q in reading.questions
             if q.text
+        ],
+        "First links": [
+            f"{link.concept} needs {link.prerequisite}" for link, _ in reading.links[:5]
         ],
         "Notices": list(reading.notices),
         "Skipped": list(reading.skipped),

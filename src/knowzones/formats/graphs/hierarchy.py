@@ -35,7 +35,9 @@ def add_hierarchy(draft: Draft, items: Iterable[Item]) -> dict[str, str]:
             children[parent].append(item)
     named = (parent for item in by_id.values() for parent in item.parents)
     if missing := [quoted(parent) for parent in dict.fromkeys(named) if parent not in by_id]:
-        draft.notices.append(f"These parents are not in the file, so head nothing: {listed(missing)}.")
+        draft.notices.append(
+            f"These parents are not in the file, so head nothing: {listed(missing)}."
+        )
     names = _distinct_names(draft, [item for item in by_id.values() if item.is_concept])
     reached = set()
 

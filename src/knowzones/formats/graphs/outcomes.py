@@ -60,7 +60,13 @@ def _moodle(draft: Draft, rows: Rows) -> Iterator[Item]:
             frameworks.add(cells["idnumber"])
             continue
         pk, description = cells["idnumber"] or f"row {row}", _plain(cells.get("description", ""))
-        yield Item(pk, cells["shortname"], list({cells["parentidnumber"]} - frameworks), description, row=row)
+        yield Item(
+            pk,
+            cells["shortname"],
+            list({cells["parentidnumber"]} - frameworks),
+            description,
+            row=row,
+        )
 
 
 def _plain(html: str) -> str:
