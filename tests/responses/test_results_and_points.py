@@ -63,6 +63,14 @@ def test_answers_are_stored_with_their_marks_and_undone(course, upload):
     assert (stored(course), course.students.count(), course.exams.count()) == ({}, 0, 0)
 
 
+def test_a_later_export_in_another_order_meets_its_questions_by_their_text(course, upload):
+    header, ida, noe = export("blackboard-results").splitlines()
+    upload({"quiz.csv": f"{header}\n{ida}\n"})
+    assert "What does a stack pop?" in course.exams.get().questions.get(name="Q1").text
+    upload({"late.csv": f"{header}\n{noe}\n"}, same_exam(course))
+    assert (stored(course)["0430", "Q1"], stored(course)["0430", "Q2"]) == ((0, ""), (None, "3"))
+
+
 def test_moodles_two_reports_make_one_exam(course, upload):
     upload({f"{name}.csv": export(f"moodle-{name}") for name in ("responses", "grades")})
     assert course.exams.get().date.isoformat() == "2027-03-01"
