@@ -28,7 +28,8 @@ def command(
 ) -> None:
     """Show what would be read from FILE. Nothing is stored."""
     if kind == LOG or (not kind and is_log(file, sheet, encoding)):
-        return click.echo(describe_log(file, sheet, encoding, answers, as_json=as_json))
+        click.echo(describe_log(file, sheet, encoding, answers, as_json=as_json))
+        return
     options = ReadOptions(kind=kind or "", sheet=sheet, encoding=encoding, answers=answers)
     reading = read(Source.of(file), options)
     Replies(answers).check_choices(reading)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from knowzones.engine.zones.evidence import PASS_SHARE, TAG, Evidence, Question
 from knowzones.engine.zones.vocabulary import Link, Skill, name_key
 from knowzones.errors import InputError
-from knowzones.formats.reader import preview, preview_together
+from knowzones.formats.reader import preview_together, read
 from knowzones.formats.reading import QuestionEntry, Reading, TagEntry
 from knowzones.formats.replies import Replies, settled
 from knowzones.formats.source import Source
@@ -236,7 +236,7 @@ class _Joining:
         )
 
     def _read(self, source: Source, kind: str) -> Reading:
-        return settled(self._noted(preview(source, self.replies.options(source, kind))))
+        return settled(self._noted(read(source, self.replies.options(source, kind))))
 
     def _noted(self, reading: Reading) -> Reading:
         if reading.error:
