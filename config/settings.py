@@ -85,6 +85,7 @@ else:
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": str(_database),
+            "CONN_MAX_AGE": 600,  # A new connection reads the whole schema again.
             # On SQLite's defaults, a web process and a worker fail each other's transactions.
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",

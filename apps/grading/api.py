@@ -16,7 +16,7 @@ from .failures import (
 from .history import Version, history_of
 from .keys import has_key, mark_from_key
 from .models import Claim, Grade, Plan
-from .plans import assign, change_plan, plan_of, questions_for, regrade, void
+from .plans import assign, change_plan, plan_of, questions_for, regrade, scanned_page, void
 from .progress import progress_by_grader, progress_by_question
 from .saving import Save, Saved, save
 from .skills import SkillId, skills_tested
@@ -58,6 +58,7 @@ __all__ = [
     "regrade",
     "release",
     "save",
+    "scanned_page",
     "skills_tested",
     "void",
 ]

@@ -11,16 +11,16 @@ from uuid import UUID
 from zlib import crc32
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from ..courses.api import Membership, Role, Student
 from ..exams.api import Question
 from ..responses.api import Answer, Judgement
-from ..scans.api import page_urls
+from ..scans.api import pages_holding
 from .history import Version, versions_of
 from .models import Claim
-from .plans import plan_of
+from .plans import sees_names
 from .queue import due, due_second
 
 LEASE = datetime.timedelta(minutes=3)  # An open page renews its claims well within this.
@@ -46,7 +46,7 @@ class Card:
 
     revisions: dict[int, int]  # By answer id.
     text: str
-    pages: list[str]
+    pages: list[int]  # Ids of scanned pages.
     points: float | None
     version: Version | None
     names: list[str] = field(default_factory=list)  # Empty where names are hidden.
@@ -68,26 +68,27 @@ def deal(
     pile: Pile = Pile.TO_GRADE,
     count: int = 1,
     holding: Collection[int] = (),
+    find: str = "",
 ) -> Deal:
     """Claim up to `count` more cards, and renew the claims on the answers in `holding`.
 
-    Partial marks come first, then unmarked answers; within each, the largest groups.
+    Partial marks come first, then unmarked answers; within each, the largest groups. In the graded
+    pile, an instructor can `find` a student's answer, or a grader's work, by name.
     """
-    plan, holding = plan_of(question), set(holding)
-    answers = _answers(member, question, pile)
+    holding = set(holding)
+    answers = _answers(member, question, pile, find)
     rows = [Row(*row) for row in answers.values_list(*Row._fields)]
-    pages = page_urls(question)
+    waiting = {row.pk for row in rows}
+    pages = pages_holding(question)
     versions = {}
     if pile != Pile.SECOND:
-        current = Judgement.objects.filter(answer__in=answers, current=True)
-        versions = {each.answer: each for each in versions_of(current, member.course_id)}
+        versions = _current_versions(member, question, waiting)
 
     groups: dict[Hashable, list[Row]] = defaultdict(list)
     for row in rows:
         if row.pk not in holding:
             groups[_likeness(row, versions.get(row.pk), row.student in pages)].append(row)
-    ordered = sorted(groups.values(), key=lambda group: _urgency(group, question))
-    waiting = {row.pk for row in rows}
+    ordered = sorted(groups.values(), key=lambda group: _urgency(group, question, pages))
     if pile == Pile.GRADED:
         dealt, taken = ordered[:count], set[int]()
     else:
@@ -95,7 +96,7 @@ def deal(
         dealt, taken = _claim(member, question, sitting, pile == Pile.SECOND, ordered, count, kept)
 
     names = {}
-    if plan.show_names or member.role == Role.INSTRUCTOR:
+    if sees_names(member, question):
         students = Student.objects.filter(pk__in=[row.student for group in dealt for row in group])
         names = {s.pk: f"{s.name} ({s.code})" if s.name else s.code for s in students}
     cards = [
@@ -119,17 +120,29 @@ def release(member: Membership, sitting: UUID) -> None:
     Claim.objects.filter(grader=member.user_id, sitting=sitting).delete()
 
 
-def _answers(member: Membership, question: Question, pile: Pile) -> QuerySet[Answer]:
+def _answers(member: Membership, question: Question, pile: Pile, find: str) -> QuerySet[Answer]:
     if pile == Pile.TO_GRADE:
         return due(question)
     if pile == Pile.SECOND:
         return due_second(question, member.user_id)
+    if member.role == Role.INSTRUCTOR and find:
+        theirs = Judgement.objects.filter(answer=OuterRef("pk"), author__name__iexact=find)
+        named = Q(student__name__icontains=find) | Q(student__code__icontains=find)
+        return question.answers.filter(named | Exists(theirs))
     if member.role == Role.INSTRUCTOR:
         return question.answers.filter(Exists(Judgement.objects.filter(answer=OuterRef("pk"))))
     own = Judgement.objects.filter(
         answer=OuterRef("pk"), author=member.user_id, grade__kind="first"
     )
     return question.answers.filter(Exists(own))
+
+
+def _current_versions(member: Membership, question: Question, ids: set[int]) -> dict[int, Version]:
+    current = Judgement.objects.filter(answer__question=question, current=True)
+    if not (tagged := ids.intersection(current.values_list("answer", flat=True))):
+        return {}
+    versions = versions_of(current.filter(answer__in=tagged), member.course_id)
+    return {version.answer: version for version in versions}
 
 
 def _likeness(row: Row, version: Version | None, scanned: bool) -> Hashable:
@@ -141,12 +154,14 @@ def _likeness(row: Row, version: Version | None, scanned: bool) -> Hashable:
     return text, row.points, version and (frozenset(version.tags.items()), version.comment)
 
 
-def _urgency(group: list[Row], question: Question) -> tuple[int, int, int]:
-    points = group[0].points
+def _urgency(
+    group: list[Row], question: Question, scanned: Collection[int]
+) -> tuple[int, int, int]:
+    _, _, student, text, points = min(group)
     rank = 1 if points is None else 0 if 0 < points < (question.maximum or 0) else 2
     # Papers on a desk are in the roster's order. On screen, that order would hint at names.
-    place = min(row.pk for row in group)
-    return rank, -len(group), crc32(b"%d" % place) if group[0].text else group[0].student
+    shuffled = crc32(b"%d %d" % (question.pk, student))
+    return rank, -len(group), shuffled if text or student in scanned else student
 
 
 @transaction.atomic

@@ -17,6 +17,7 @@ class DealForm(forms.Form):
     pile = forms.TypedChoiceField(choices=[(p.value, p.value) for p in api.Pile], coerce=api.Pile)
     count = forms.IntegerField(min_value=0, max_value=MOST_CARDS)
     holding = forms.RegexField(r"^\d{1,18}(,\d{1,18})*$", required=False)
+    find = forms.CharField(required=False)
 
     def clean_holding(self) -> list[int]:
         return [int(pk) for pk in self.cleaned_data["holding"].split(",") if pk]

@@ -11,6 +11,8 @@ from knowzones.errors import InputError
 
 from ..courses.api import Membership, Role, User
 from ..exams.api import Question, update_questions
+from ..responses.api import Answer
+from ..scans.api import page_jpeg, pages_holding
 from .keys import has_key, mark_from_key
 from .models import Claim, Plan
 
@@ -35,6 +37,19 @@ def questions_for(member: Membership) -> QuerySet[Question]:
 
 def plan_of(question: Question) -> Plan:
     return getattr(question, "plan", None) or Plan(question=question)
+
+
+def sees_names(member: Membership, question: Question) -> bool:
+    return member.role == Role.INSTRUCTOR or plan_of(question).show_names
+
+
+def scanned_page(member: Membership, answer: Answer, page_id: int) -> bytes | None:
+    """A JPEG, if that page holds this answer. The name is covered unless the member sees names."""
+    if page_id not in pages_holding(answer.question, [answer.student_id]).get(
+        answer.student_id, ()
+    ):
+        return None
+    return page_jpeg(page_id, hide_name=not sees_names(member, answer.question))
 
 
 def change_plan(question: Question, **changes: Unpack[PlanChanges]) -> None:

@@ -17,18 +17,22 @@ def due(question: Question) -> QuerySet[Answer]:
     if question.voided:
         return question.answers.none()
     untagged = Q(points__gt=0, points__lt=question.maximum or 0)
+    # Of a single skill, a mark with no answer to read already says all that a tag could.
+    tested = QuestionSkill.objects.filter(question=question.pk)
+    scanned = Question.objects.filter(pk=question.pk, placements__isnull=False)
+    untagged &= ~Q(text="") | Exists(tested[1:]) | Exists(scanned)
     if plan_of(question).tag_every_mark:
         untagged = Q(points__isnull=False)
     current = Judgement.objects.filter(answer=OuterRef("pk"), current=True)
     wanted = Q(points=None) | Exists(current)
-    wanted |= untagged & Exists(QuestionSkill.objects.filter(question=question.pk))
+    wanted |= untagged & Exists(tested)
     # A file may leave a skill unjudged on purpose; a grader does so only if it was added later.
     judged = Tag.objects.filter(
         Q(concept=OuterRef("concept")) | Q(concept__merged_into=OuterRef("concept")),
         judgement=OuterRef(OuterRef("pk")),
         level=OuterRef("level"),
     )
-    unjudged = QuestionSkill.objects.filter(~Exists(judged), question=question.pk)
+    unjudged = tested.filter(~Exists(judged))
     done = _since_regrade(question).filter(
         Q(grade=None) | Q(grade__blank=True) | ~Exists(unjudged), current=True
     )

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from uuid import UUID, uuid4
 
+from django.db.models import F
+
 from ..courses.api import Membership, Role, changing
 from ..exams.api import Question
 from ..responses.api import Answer, Judgement, Verdict, judge
@@ -45,18 +47,24 @@ def save(member: Membership, work: Save) -> Saved:
     taken off is dropped.
     """
     _check_form(member, work)
+    # As much as can be is done before the lock, for which every other grader waits.
+    question, skills = _question(member, work)
+    wanted = Answer.objects.filter(question=question, pk__in=work.revisions).annotate(
+        skills_revision=F("question__revision"), maximum=F("question__maximum")
+    )
+    earlier = Grade.objects.filter(
+        token__in=[work.token, work.follows], judgement__author=member.user_id
+    ).values_list("token", "kind", "judgement__answer", "judgement__base_revision")
     # Every writer of tags, marks and skills holds the course's row, so what is read here holds.
     with changing(member.course):
-        questions = questions_for(member).defer("text", "options")
-        if not (found := list(questions.filter(pk=work.question))):
-            raise failures.NotYours("This question has been deleted, or given to other graders.")
-        question, skills = found[0], skills_tested(found[0])
-        answers = list(question.answers.filter(pk__in=work.revisions).select_for_update())
+        answers = list(wanted.select_for_update(of=("self",)))
         if not answers or len(answers) < len(work.revisions):
             raise failures.AnswerGone("This answer has been deleted.")
-        earlier = Grade.objects.filter(
-            token__in=[work.token, work.follows], judgement__author=member.user_id
-        ).values_list("token", "kind", "judgement__answer", "judgement__base_revision")
+        if (answers[0].skills_revision, answers[0].maximum) != (
+            question.revision,
+            question.maximum,
+        ):
+            question, skills = _question(member, work)
         if repeated := [row for row in earlier if row[0] == work.token]:
             clashed = {answer for _, kind, answer, _ in repeated if kind == Kind.CLASHED}
         else:
@@ -65,6 +73,12 @@ def save(member: Membership, work: Save) -> Saved:
     if clashed:
         raise failures.AnswerChanged({a.pk: a.revision for a in answers if a.pk in clashed})
     return Saved(question, skills)
+
+
+def _question(member: Membership, work: Save) -> tuple[Question, dict[SkillId, str]]:
+    for question in questions_for(member).filter(pk=work.question).defer("text", "options"):
+        return question, skills_tested(question)
+    raise failures.NotYours("This question has been deleted, or given to other graders.")
 
 
 def _store(

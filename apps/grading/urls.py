@@ -12,6 +12,7 @@ _pages = [
     path("<int:pk>/", workspace.workspace, name="workspace"),
     path("<int:pk>/deal/", workspace.deal, name="deal"),
     path("<int:pk>/answers/<int:answer_id>/", workspace.history, name="history"),
+    path("<int:pk>/answers/<int:answer_id>/pages/<int:page_id>/", workspace.page, name="page"),
     path("<int:pk>/plan/", oversight.plan, name="plan"),
     path("<int:pk>/void/", oversight.void, name="void"),
     path("<int:pk>/regrade/", oversight.regrade, name="regrade"),

@@ -7,11 +7,12 @@ export class Card {
   /** Whether the typed points were filled in by “all shown”, “none” or “blank”. */
   implied = false;
 
-  constructor(dealt, question) {
+  constructor(dealt, question, url) {
     Object.assign(this, dealt);
     this.ids = Object.keys(this.revisions).map(Number);
     // Decoded now, so that the scan is on screen the moment its turn comes.
-    this.images = this.pages.map((src, index) => {
+    this.images = this.pages.map((page, index) => {
+      const src = `${url}answers/${this.ids[0]}/pages/${page}/`;
       const image = Object.assign(new Image(), { src, alt: `Scanned page ${index + 1}` });
       image.decode().catch(() => {});
       return image;

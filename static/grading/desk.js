@@ -32,6 +32,8 @@ export function drawAnswer({ card, at }) {
   const pages = byId("pages");
   const { scrollTop, scrollLeft } = pages; // A question is at the same place on every paper.
   pages.hidden = !card.images.length;
+  // One that failed while the connection was down is asked for again.
+  for (const image of card.images) if (image.complete && !image.naturalWidth) image.src += "";
   pages.replaceChildren(...card.images);
   Object.assign(pages, { scrollTop, scrollLeft });
   byId("only-mark").hidden = Boolean(card.text || card.images.length);
@@ -81,7 +83,7 @@ export function drawPace(hand, question, { outbox, refused }) {
   const unsent = outbox.edits.length;
   const reviewing = pile === "graded";
   byId("left").textContent = reviewing
-    ? `${counted(left + saved, "answer")} graded`
+    ? `${counted(left + saved, "answer")} ${hand.find ? "found" : "graded"}`
     : `${saved.toLocaleString("en")} graded now · ${left.toLocaleString("en")} left`;
   Object.assign(byId("progress"), { max: left + saved || 1, value: saved, hidden: reviewing });
 
@@ -107,7 +109,7 @@ function drawEnd(hand, reviewing) {
   const skipped = reviewing ? 0 : hand.unsaved.length;
   const [title, words] = hand.trouble ? ["No more answers can be fetched", "This page keeps trying."]
     : !hand.exhausted ? ["Loading…", ""]
-    : reviewing ? [hand.cards.length ? "That was the last one" : "Nothing has been graded yet", ""]
+    : reviewing ? [hand.cards.length ? "That was the last one" : hand.find ? "Nobody by that name" : "Nothing has been graded yet", ""]
     : skipped ? [`You skipped ${skipped}`, "They go back to the queue when you leave."]
     : hand.withOthers ? ["Nothing left for you", `Other graders hold the last ${counted(hand.withOthers, "answer")}.`]
     : ["Nothing left to grade", hand.saved ? `You graded ${counted(hand.saved, "answer")}.` : ""];

@@ -24,8 +24,8 @@ export class Hand {
   #activeAt = Date.now();
 
   /** `unsent()` gives the answers whose saves are on their way; `dealt(reply)` hears of a deal. */
-  constructor({ home, question, pile, sitting }, { unsent, dealt }) {
-    Object.assign(this, { home, pile, sitting, unsent, dealt, url: `${home}${question.id}/` });
+  constructor({ home, question, pile, find, sitting }, { unsent, dealt }) {
+    Object.assign(this, { home, pile, find, sitting, unsent, dealt, url: `${home}${question.id}/` });
     setInterval(() => Date.now() - this.#activeAt < IDLE_MS && this.deal(), RENEW_MS);
     addEventListener("pagehide", () => this.#release());
   }
@@ -73,7 +73,7 @@ export class Hand {
       const stays = (card, index) =>
         index <= this.at || card.token || card.touched || !card.ids.every((id) => lost.has(id));
       this.cards = this.cards.filter(stays);
-      const cards = reply.cards.map((card) => new Card(card, reply.question));
+      const cards = reply.cards.map((card) => new Card(card, reply.question, this.url));
       this.cards.push(...cards);
       if (count) this.exhausted = cards.length < count;
       this.withOthers = reply.withOthers;
@@ -88,7 +88,7 @@ export class Hand {
     try {
       const response = await fetch(`${this.url}deal/`, {
         method: "POST",
-        body: new URLSearchParams({ ...fields, pile: this.pile, sitting: this.sitting }),
+        body: new URLSearchParams({ ...fields, pile: this.pile, find: this.find, sitting: this.sitting }),
         headers: { "X-CSRFToken": csrfToken() },
         redirect: "manual",
         signal: AbortSignal.timeout(RENEW_MS),

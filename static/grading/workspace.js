@@ -183,6 +183,7 @@ addEventListener("keydown", (event) => {
   // The key's place, not its character: some layouts need Shift for a digit.
   const digit = code.match(/^Digit(\d)$/)?.[1] ?? key.match(/^\d$/)?.[0];
   if (target.matches("input")) {
+    if (target.form) return;
     if (key === "Escape") act = () => byId("sheet").focus({ preventScroll: true });
     if (key === "Enter") act = target.id === "points" ? save : () => byId("sheet").focus({ preventScroll: true });
   } else if (digit) {
@@ -208,7 +209,7 @@ byId("workspace").addEventListener("click", ({ target, detail }) => {
   else ACTS[target.closest("[data-act]")?.dataset.act]?.();
 });
 
-byId("workspace").addEventListener("input", ({ target }) =>
+byId("desk").addEventListener("input", ({ target }) =>
   edit((card) => {
     const skill = question.skills[skillRows().indexOf(target.closest("li"))];
     if (skill) card.tag(skill, card.shown(skill), target.value);
@@ -218,6 +219,7 @@ byId("workspace").addEventListener("input", ({ target }) =>
   }),
 );
 
+if (matchMedia("(max-width: 36rem)").matches) ACTS.fold(); // A phone has room for the answer only.
 drawSkills(question);
 saves.outbox.send();
 hand.deal();

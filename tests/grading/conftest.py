@@ -1,4 +1,5 @@
 import datetime
+import io
 import uuid
 
 import pytest
@@ -6,6 +7,8 @@ from knowzones.apps.courses.api import Person, Role, enrol
 from knowzones.apps.exams.api import create_exam, questions_named, set_skills, update_questions
 from knowzones.apps.grading import api
 from knowzones.apps.responses.api import Mark, evidence_of, store_marks
+from knowzones.apps.scans.models import Scan
+from PIL import Image, ImageDraw
 
 from knowzones.engine.zones.vocabulary import Skill
 from tests.conftest import member
@@ -31,6 +34,27 @@ def answered(course, question):
         cells = [(student, question.pk) for student in enrol(course, people)]
         store_marks(course, {cell: Mark(*mark) for cell, mark in zip(cells, marks, strict=True)})
         return list(question.answers.order_by("student"))
+
+    return store
+
+
+@pytest.fixture
+def scanned(question, answered):
+    """Stores that many two-page papers, with Q1 and the name on page 1. Returns the answers."""
+
+    def store(count):
+        answers = answered(*[(None, "")] * count)
+        scan = question.exam.scans.create(name="a.pdf", state=Scan.State.APPLIED, name_share=0.1)
+        scan.placements.create(question=question, page=1)
+        for number, answer in enumerate(answers):
+            paper = scan.papers.create(number=number, label="", student=answer.student)
+            picture, jpeg = Image.new("RGB", (850, 1100), "white"), io.BytesIO()
+            ImageDraw.Draw(picture).rectangle((0, 0, 300, 80), "black")
+            ImageDraw.Draw(picture).text((60, 200), f"Paper {number}", "navy", font_size=40)
+            picture.save(jpeg, "JPEG")
+            for page in (1, 2):
+                paper.pages.create(number=page, jpeg=jpeg.getvalue())
+        return answers
 
     return store
 

@@ -2,8 +2,10 @@ import uuid
 
 import pytest
 from django.utils import timezone
-from knowzones.apps.exams.api import Question
+from knowzones.apps.exams.api import Question, set_skills
 from knowzones.apps.grading import api
+
+from knowzones.engine.zones.vocabulary import Skill
 
 
 def texts(dealt):
@@ -15,6 +17,23 @@ def test_partial_marks_come_first_and_full_and_zero_need_nobody(question, answer
     assert texts(deal(grader)) == [("two", 2), ("one", 1), ("unmarked", 1)]
     api.change_plan(question, tag_every_mark=True)
     assert sorted(texts(deal(grader))[3:]) == [("full", 1), ("zero", 1)]
+
+
+def test_a_bare_mark_on_a_single_skill_needs_nobody(course, question, answered, deal, grader):
+    answered((3, ""), (3, "x"))
+    assert len(deal(grader).cards) == 2
+    set_skills(course, {question: [Skill("Arrays")]})
+    assert texts(deal(grader)) == [("x", 1)]
+
+
+def test_an_instructor_finds_a_student_or_a_graders_work(answered, tag, deal, grader, instructor):
+    tag(grader, answered((3, "x"), (6, "y"))[:1], "101")
+    for user, find, found in [
+        (instructor, "s001", "y"),
+        (instructor, "grader", "x"),
+        (grader, "S001", "x"),
+    ]:
+        assert texts(deal(user, pile=api.Pile.GRADED, find=find)) == [(found, 1)]
 
 
 def test_only_truly_identical_answers_are_grouped(answered, deal, grader):

@@ -30,7 +30,7 @@ def test_thirty_answers_by_keyboard_alone(course, question, answered, counted, p
     answered(*[(None, f"<b>S{n:03}</b>") for n in range(30)])
     page = page_of(grader)
     page.goto(reverse("courses:course", args=[course.pk]))
-    expect(page.get_by_role("link", name="Grade Q1")).to_be_focused()
+    expect(page.get_by_role("link", name="Grade Q1 of Midterm")).to_be_focused()
     press(page, "Enter")
     ways = [
         (["a"], "111", 6),
@@ -119,3 +119,19 @@ def test_by_touch_with_typed_points(question, answered, counted, workspace, grad
     expect(page.get_by_text("All saved")).to_be_visible()
     assert counted() == {"S000": "010", "S001": "010"}
     assert [answer.points for answer in question.answers.all()] == [2, 2]
+
+
+def test_the_next_scan_is_already_loaded(scanned, counted, workspace, grader, browser_faults):
+    scanned(3)
+    page = workspace(grader)
+    page.wait_for_load_state("networkidle")
+    press(page, "ArrowDown")
+    page.context.set_offline(True)
+    press(page, "a")
+    expect(page.get_by_role("heading", name="Answer 2")).to_be_visible()
+    assert page.get_by_alt_text("Scanned page 1").evaluate("image => image.naturalWidth") == 850
+    assert page.locator("#pages").evaluate("pages => pages.scrollTop") == 160
+    page.context.set_offline(False)
+    expect(page.get_by_text("All saved")).to_be_visible()
+    assert list(counted().values()) == ["111"]
+    browser_faults[:] = [fault for fault in browser_faults if "ERR_INTERNET" not in fault]

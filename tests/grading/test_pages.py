@@ -1,9 +1,11 @@
+import io
 import uuid
 
 import pytest
 from django.urls import reverse
 from knowzones.apps.courses.api import Role
 from knowzones.apps.grading import api
+from PIL import Image
 
 
 @pytest.fixture
@@ -44,6 +46,24 @@ def test_a_grader_reaches_only_what_they_grade(
     assert not api.progress_by_question(ben.memberships.get())
     course.memberships.filter(user=ann, role=Role.GRADER).delete()
     assert client_of(ben).get(url("workspace")).status_code == 404
+
+
+def test_a_scan_goes_only_to_its_graders_with_the_name_covered(
+    question, scanned, client_of, graders, instructor, url
+):
+    ann, ben, _ = graders
+    [answer] = scanned(1)
+    api.assign(question, ann.memberships.all())
+    first, second = (
+        url("page", answer.pk, page.pk) for page in answer.student.papers.get().pages.all()
+    )
+
+    def name_shows(user):
+        picture = Image.open(io.BytesIO(client_of(user).get(first).content))
+        return picture.convert("L").getpixel((40, 40)) < 50
+
+    assert (name_shows(ann), name_shows(instructor)) == (False, True)
+    assert client_of(ann).get(second).status_code == client_of(ben).get(first).status_code == 404
 
 
 def test_a_grader_reviews_only_their_own_work(answered, tag, client_of, graders, instructor, url):

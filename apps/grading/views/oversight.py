@@ -14,7 +14,7 @@ from knowzones.engine.zones.vocabulary import Skill
 
 from ...courses.api import Course, Request, Role, course_view
 from ...exams.api import Question
-from ...scans.api import page_urls
+from ...scans.api import pages_holding
 from .. import api
 from ..forms import PlanForm, SettleForm
 from ..payloads import skill_key
@@ -108,7 +108,7 @@ def agreement(request: Request, course: Course, pk: int) -> HttpResponse:
     page = Paginator(api.differences_in(question), DIFFERENCES_A_PAGE).get_page(
         request.GET.get("page")
     )
-    scans = page_urls(question, [each.answers[0].student_id for each in page])
+    scans = pages_holding(question, [each.answers[0].student_id for each in page])
     context = {
         "course": course,
         "question": question,
@@ -134,7 +134,7 @@ def _settle(request: Request, question: Question, skills: dict[api.SkillId, str]
 
 
 def _laid_out(
-    difference: api.Difference, skills: dict[api.SkillId, str], scans: dict[int, list[str]]
+    difference: api.Difference, skills: dict[api.SkillId, str], scans: dict[int, list[int]]
 ) -> dict[str, Any]:
     rows = []
     for skill, name in skills.items():

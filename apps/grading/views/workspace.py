@@ -2,7 +2,7 @@ import uuid
 from typing import Any
 
 from django.db import OperationalError
-from django.http import HttpResponse, HttpResponseBadRequest, JsonResponse
+from django.http import Http404, HttpResponse, HttpResponseBadRequest, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
@@ -34,6 +34,7 @@ def workspace(request: Request, course: Course, pk: int) -> HttpResponse:
     start = {
         "question": question_json(question, api.skills_tested(question)),
         "pile": pile,
+        "find": request.GET.get("find", ""),
         "sitting": uuid.uuid4(),
     }
     context = {
@@ -106,3 +107,12 @@ def history(request: Request, course: Course, pk: int, answer_id: int) -> HttpRe
     except api.NotYours as refusal:
         return JsonResponse({"versions": [], "refusal": str(refusal)})
     return JsonResponse({"versions": [version_json(version) for version in versions]})
+
+
+@require_safe
+@for_graders
+def page(request: Request, course: Course, pk: int, answer_id: int, page_id: int) -> HttpResponse:
+    answer = get_object_or_404(own_question(request, pk).answers, pk=answer_id)
+    if not (jpeg := api.scanned_page(request.membership, answer, page_id)):
+        raise Http404
+    return HttpResponse(jpeg, content_type="image/jpeg")
