@@ -21,7 +21,6 @@ from urllib.parse import urlencode, urlsplit
 
 import django
 import numpy as np
-
 from tests.system.server import eventually, serving
 
 GRADERS, STUDENTS, QUESTIONS, SKILLS = 20, 300, 8, 6

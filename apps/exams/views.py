@@ -16,7 +16,7 @@ from .forms import ExamForm, NewQuestionsForm, QuestionEditForm
 
 
 @require_safe
-@course_view(Role.INSTRUCTOR, Role.GRADER)
+@course_view(Role.INSTRUCTOR)
 def exam_list(request: Request, course: Course) -> HttpResponse:
     return render(request, "exams/list.html", {"course": course, "exams": api.exams_of(course)})
 
@@ -86,7 +86,7 @@ def delete_question(request: Request, course: Course, exam_id: int, pk: int) -> 
 
 @require_safe
 @never_cache  # The Back button must not show the map as it was before its edits.
-@course_view(Role.INSTRUCTOR, Role.GRADER)
+@course_view(Role.INSTRUCTOR)
 def mapping(request: Request, course: Course, exam_id: int) -> HttpResponse:
     exam = get_object_or_404(course.exams, pk=exam_id)
     questions = list(exam.questions.all())

@@ -89,7 +89,7 @@ def differences_in(question: Question) -> list[Difference]:
     together = Judgement.objects.filter(
         answer__question=question, current=True, grade__token__in=tokens
     )
-    groups = defaultdict(list)
+    groups: dict[object, list[int]] = defaultdict(list)
     for answer, token in together.values_list("answer", "grade__token"):
         groups[token].append(answer)
     answers = question.answers.select_related("student").in_bulk(

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -49,18 +50,20 @@ def versions_of(judgements: QuerySet[Judgement], course_id: int) -> list[Version
         *("grade__by_share", "grade__against"),
     )
     versions = {}
-    for pk, answer, author, given, name, at, current, comment, kind, *rest in rows:
+    row: tuple[Any, ...]
+    for row in rows:
+        pk, answer, author, given, name, at, current, comment, kind, *rest = row
         # A file's named grader is not the user who uploaded it.
         by = (None, given) if given else (author, name or "A former member")
         versions[pk] = Version(pk, answer, *by, at, current, comment, kind or "", *rest)
     if versions:
         into = successors(course_id)
         tags = Tag.objects.filter(judgement__in=judgements).order_by("pk")
-        for pk, concept, level, *verdict in tags.values_list(
+        for pk, concept, level, shown, comment in tags.values_list(
             "judgement", "concept", "level", "shown", "comment"
         ):
             if pk in versions:
-                versions[pk].tags[into.get(concept, concept), level] = Verdict(*verdict)
+                versions[pk].tags[into.get(concept, concept), level] = Verdict(shown, comment)
     return list(versions.values())
 
 
@@ -82,11 +85,12 @@ def _mark_changes(answer: Answer, versions: list[Version]) -> list[Version]:
     replaced = list(answer.replaced_marks.select_related("author").order_by("pk"))
     saved_at = {version.at for version in versions}
     changes = []
-    for old, new in zip(replaced, [*replaced, answer][1:], strict=True):
-        if old.replaced_at not in saved_at and old.points != new.points:
+    marks = [*(old.points for old in replaced), answer.points]
+    for old, points in zip(replaced, marks[1:], strict=True):
+        if old.replaced_at not in saved_at and old.points != points:
             name = old.author.name if old.author else "A former member"
             change = Version(0, answer.pk, old.author_id, name, old.replaced_at, kind="mark")
-            change.points = new.points
+            change.points = points
             change.comment = "" if old.points is None else f"It was {old.points:g}."
             changes.append(change)
     return changes

@@ -16,16 +16,15 @@ def due(question: Question) -> QuerySet[Answer]:
     """Unmarked answers, partial marks with no tags, and those that must be looked at again."""
     if question.voided:
         return question.answers.none()
-    untagged = Q(points__gt=0, points__lt=question.maximum or 0)
     # Of a single skill, a mark with no answer to read already says all that a tag could.
     tested = QuestionSkill.objects.filter(question=question.pk)
     scanned = Question.objects.filter(pk=question.pk, placements__isnull=False)
-    untagged &= ~Q(text="") | Exists(tested[1:]) | Exists(scanned)
+    worth_reading = ~Q(text="") | Q(Exists(tested[1:])) | Q(Exists(scanned))
+    untagged = Q(worth_reading, points__gt=0, points__lt=question.maximum or 0)
     if plan_of(question).tag_every_mark:
         untagged = Q(points__isnull=False)
     current = Judgement.objects.filter(answer=OuterRef("pk"), current=True)
-    wanted = Q(points=None) | Exists(current)
-    wanted |= untagged & Exists(tested)
+    wanted = Q(points=None) | Q(Exists(current)) | Q(untagged, Exists(tested))
     # A file may leave a skill unjudged on purpose; a grader does so only if it was added later.
     judged = Tag.objects.filter(
         Q(concept=OuterRef("concept")) | Q(concept__merged_into=OuterRef("concept")),

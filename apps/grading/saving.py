@@ -1,6 +1,6 @@
 """Storing one grader's verdict on an answer, or on a group of identical ones."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from uuid import UUID, uuid4
 
@@ -86,7 +86,7 @@ def _store(
     work: Save,
     question: Question,
     skills: dict[SkillId, str],
-    answers: list[Answer],
+    answers: Sequence[Answer],
     bases: dict[int, int],
 ) -> set[int]:
     """Returns the answers that someone else has changed."""
@@ -156,7 +156,7 @@ def _points(work: Save, question: Question, tags: dict[SkillId, Verdict]) -> flo
     return maximum if shown == len(tags) else min(round(maximum * shown / len(tags), 2), maximum)
 
 
-def _first_opinions(member: Membership, answers: list[Answer]) -> dict[int, int]:
+def _first_opinions(member: Membership, answers: Sequence[Answer]) -> dict[int, int]:
     firsts = Judgement.objects.filter(answer__in=answers).exclude(grade__kind=Kind.SECOND)
     against = dict(firsts.filter(current=True).values_list("answer", "pk"))
     if len(against) < len(answers) or firsts.filter(author=member.user_id, source=None).exists():

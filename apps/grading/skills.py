@@ -15,7 +15,7 @@ def skills_tested(question: Question) -> dict[SkillId, str]:
 def successors(course_id: int) -> dict[int, int]:
     """For each merged concept, the one that its tags now count toward."""
     merged = Concept.objects.filter(course=course_id, merged_into__isnull=False)
-    into = dict(merged.values_list("pk", "merged_into"))
+    into = {pk: successor for pk, successor in merged.values_list("pk", "merged_into") if successor}
     for concept in into:
         while into[concept] in into:
             into[concept] = into[into[concept]]

@@ -117,7 +117,6 @@ function showProgress() {
   const left = all.filter(unmapped).length;
   Object.assign(byId("mapped"), { max: counted || 1, value: counted - left });
   byId("mapped-words").textContent = `${counted - left} of ${counted} questions mapped`;
-  if (table.disabled) return;
 
   const waiting = outbox.edits.length;
   const refused = all.filter((question) => question.refusals.size).map((q) => q.row.ariaLabel);

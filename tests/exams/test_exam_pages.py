@@ -36,7 +36,7 @@ def test_two_exams_cannot_share_a_name(client_of, instructor, course, exam):
     assert "already has an exam named “Midterm”" in page.text
 
 
-def test_graders_only_read_and_outsiders_see_nothing(
+def test_only_instructors_see_exams(
     client_of, course, exam, questions, grader, researcher, outsider
 ):
     reads = [url("list", course), url("exam", course, exam)]
@@ -45,7 +45,7 @@ def test_graders_only_read_and_outsiders_see_nothing(
         *(url(name, course, exam) for name in ("settings", "delete", "add-questions")),
         *(url(name, course, exam, questions[0]) for name in ("edit-question", "delete-question")),
     ]
-    for user, read, change in ((grader, 200, 403), (researcher, 403, 403), (outsider, 404, 404)):
+    for user, read, change in ((grader, 403, 403), (researcher, 403, 403), (outsider, 404, 404)):
         client = client_of(user)
         assert {client.get(address).status_code for address in reads} == {read}
         assert {client.post(address).status_code for address in changes} == {change}

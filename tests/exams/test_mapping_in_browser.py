@@ -92,12 +92,3 @@ def test_edits_wait_while_signed_out(page, questions):
     expect(page.locator("#saving")).to_contain_text("signed out")
     page.context.add_cookies(cookies)
     assert saved(page, questions)[0] == {Skill("Arrays")}
-
-
-def test_a_grader_reads_the_map_but_cannot_edit_it(page_of, grader, course, exam, questions):
-    api.edit_skills(questions[0], add=[Skill("Arrays", 3)])
-    page = page_of(grader)
-    page.goto(reverse("exams:exam", args=[course.pk, exam.pk]))
-    expect(page.get_by_label("Level of Arrays")).to_have_value("3")
-    expect(page.get_by_label("Level of Arrays")).to_be_disabled()
-    expect(page.get_by_label("Concepts of Q1")).to_be_hidden()

@@ -9,9 +9,9 @@ from knowzones.apps.grading import api
 from knowzones.apps.responses.api import Mark, evidence_of, store_marks
 from knowzones.apps.scans.models import Scan
 from PIL import Image, ImageDraw
+from tests.conftest import member
 
 from knowzones.engine.zones.vocabulary import Skill
-from tests.conftest import member
 
 
 @pytest.fixture
