@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from ..courses.api import Membership, Role
 from ..responses.api import Answer, Judgement, Tag, Verdict
@@ -15,6 +15,8 @@ from .models import Grade
 from .skills import SkillId, successors
 
 KINDS = {**dict(Grade.Kind.choices), "": "Imported", "mark": "Mark changed"}
+OF_GRADE = ("kind", "token", "blank", "points", "by_share", "against")
+GONE = "A former member"
 
 
 @dataclass
@@ -44,18 +46,18 @@ class Version:
 
 def versions_of(judgements: QuerySet[Judgement], course_id: int) -> list[Version]:
     """Oldest first."""
-    rows = judgements.values_list(
-        *("pk", "answer", "author", "grader_name", "author__name", "created_at", "current"),
-        *("comment", "grade__kind", "grade__token", "grade__blank", "grade__points"),
-        *("grade__by_share", "grade__against"),
+    rows = judgements.values(
+        *("pk", "answer", "author_id", "grader_name", "author__name", "current", "comment"),
+        at=F("created_at"),
+        **{name: F(f"grade__{name}") for name in OF_GRADE},
     )
     versions = {}
-    row: tuple[Any, ...]
-    for row in rows:
-        pk, answer, author, given, name, at, current, comment, kind, *rest = row
-        # A file's named grader is not the user who uploaded it.
-        by = (None, given) if given else (author, name or "A former member")
-        versions[pk] = Version(pk, answer, *by, at, current, comment, kind or "", *rest)
+    for row in map(dict[str, Any], rows):
+        in_file, user = row.pop("grader_name"), row.pop("author__name")
+        if in_file:  # A file's named grader is not the user who uploaded it.
+            row["author_id"] = None
+        row["kind"] = row["kind"] or ""
+        versions[row["pk"]] = Version(author=in_file or user or GONE, **row)
     if versions:
         into = successors(course_id)
         tags = Tag.objects.filter(judgement__in=judgements).order_by("pk")
@@ -88,7 +90,7 @@ def _mark_changes(answer: Answer, versions: list[Version]) -> list[Version]:
     marks = [*(old.points for old in replaced), answer.points]
     for old, points in zip(replaced, marks[1:], strict=True):
         if old.replaced_at not in saved_at and old.points != points:
-            name = old.author.name if old.author else "A former member"
+            name = old.author.name if old.author else GONE
             change = Version(0, answer.pk, old.author_id, name, old.replaced_at, kind="mark")
             change.points = points
             change.comment = "" if old.points is None else f"It was {old.points:g}."

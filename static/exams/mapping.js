@@ -60,7 +60,7 @@ function showOffers({ row, skills, offer }) {
   const level = start.levels[offer.level];
   const relevel = level && skills.length && !skills.some((skill) => skill[1] === offer.level);
   if (relevel) buttons.push(offerOf(`Set all to ${level}`, {}));
-  box.hidden = table.disabled || !buttons.length;
+  box.hidden = !buttons.length;
   const label = box.firstElementChild;
   label.textContent = level ? `Suggested, at ${level} for “${offer.verb}”:` : "Suggested:";
   box.replaceChildren(label, ...buttons);
