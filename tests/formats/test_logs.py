@@ -68,6 +68,10 @@ def test_a_plain_log_keeps_names_as_text_and_accounts_for_every_row():
     assert "Left out 1 row: no skill." in reading.notices
 
 
+def test_skills_that_differ_only_in_case_are_pointed_out():
+    assert "“Area” and “area”" in read("student,skill,correct\na,Area,1\na,area,1\n").notices[0]
+
+
 def test_any_table_is_read_by_naming_its_columns():
     named = {"student": "who", "skill": "TOPIC", "correct": "ok", "time": ""}
     log = read("who,topic,ok,time,room\na,k,1,noon,x\n", columns=named).log
@@ -94,7 +98,7 @@ def test_datashop_steps_offer_a_choice_of_skill_model():
     )
     assert rows(read(text).log) == [("s", "whole", 0), ("s", "whole", 1)]
     assert rows(read(text, skill_model="fine").log) == [("s", "a", 0), ("s", "b", 0)]
-    with pytest.raises(InputError, match="no skill model “Coarse”. It has Fine, Default"):
+    with pytest.raises(InputError, match=r"no skill model “Coarse”\. It has Fine, Default"):
         read(text, skill_model="Coarse")
 
 
@@ -124,6 +128,7 @@ def timed(*times):
         ("2/13/24 9:00 AM", "2/1/24 1:00 PM", "2/1/24 12:30 AM"),
         ("Feb 13, 2024 9:00", "1 February 2024, 13:00", "Feb 1, 2024"),
         ("2024-02-13T09:00-08:00", "2024-02-01T23:00-08:00", "2024-02-01T16:00Z"),
+        (45335.375, 45323.54, 45323.33),
         (1707814800, 1706792400, 1706774400),
         (1707814800000, 1706792400000, 1706774400000),
     ],

@@ -224,6 +224,12 @@ class _Reader:
         if self._is_bnt_sm:
             header = quoted(table.header[table.roles["correct"]])
             notices.append(f"Answers come from {header}, in which 1 is wrong and 2 is right.")
+        spellings: dict[str, str] = {}
+        for name in log.skill.labels:
+            if (other := spellings.setdefault(name.casefold(), name)) != name:
+                both = f"{quoted(other)} and {quoted(name)}"
+                notices.append(f"Skills that differ only in case, as {both} do, are kept apart.")
+                break
         if log.step is not None:
             several = np.count_nonzero(np.bincount(log.step) > 1)
             notices.append(f"Answers with several skills, each counted for all: {several:,}.")

@@ -58,7 +58,7 @@ class LogTable:
 
     @cached_property
     def roles(self) -> dict[str, int]:
-        """The position of each role's column: as the user named it, or else as the layout has it."""
+        """The position of each role's column: the user's choice, or else the layout's."""
         named = {role: self.position(name) for role, name in self.options.columns.items() if name}
         guessed = self.layout.positions(self.header)
         if self.skill_model:

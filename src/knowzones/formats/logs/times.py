@@ -19,6 +19,8 @@ from knowzones.formats.table import quoted
 DAY = 86_400
 EPOCH = datetime.date(1970, 1, 1)
 UNIX_SECONDS = 6e8, 4e9  # From 1989 to 2096.
+SPREADSHEET_DAYS = 32_000, 70_000  # The same years, in days since 1900.
+SPREADSHEET_1970 = 25_569
 ISO = re.compile(r"\d{4}-\d\d-\d\d")
 OFFSET = re.compile(r":\d\d(\.\d+)? ?(Z|[+-]\d\d(:?\d\d)?)$")
 CLOCK = re.compile(
@@ -99,6 +101,8 @@ class Times(Numbers):
             for unit in (1, 1e3, 1e6, 1e9):
                 if UNIX_SECONDS[0] < low / unit and high / unit < UNIX_SECONDS[1]:
                     return values / unit, True
+            if SPREADSHEET_DAYS[0] < low and high < SPREADSHEET_DAYS[1] and (values % 1 > 0).any():
+                return (values - SPREADSHEET_1970) * DAY, True
             return values, False
         if len(self.dates) > 1:
             values = values + self._midnights()[np.concatenate(self.date_codes)]
