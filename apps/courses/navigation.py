@@ -16,6 +16,7 @@ _TABS = [
     ("Uploads", "responses:uploads", {Role.INSTRUCTOR}),
     ("Students", "courses:students", {Role.INSTRUCTOR}),
     ("Members", "courses:members", set(Role)),
+    ("Release", "comparisons:release", {Role.INSTRUCTOR, Role.RESEARCHER}),
     ("Settings", "courses:settings", {Role.INSTRUCTOR}),
 ]
 # Pages that belong under another app's tab.

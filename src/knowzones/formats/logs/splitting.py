@@ -45,6 +45,9 @@ class SplitColumns:
         self.wanted = {name: spelling(name) for name in keep if header_key(name) not in built_in}
         if table.options.keep is None:
             self.wanted |= {name: name for name in self.bins}
+        # In the file's order, however they were asked for, so that a product has one name.
+        order = [*own, *joined]
+        self.wanted = dict(sorted(self.wanted.items(), key=lambda pair: order.index(pair[1])))
 
     @property
     def positions(self) -> dict[str, int]:

@@ -1,0 +1,1 @@
+"""Practice logs in the browser: data sets, released answers, searches and fits."""

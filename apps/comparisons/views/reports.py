@@ -1,0 +1,37 @@
+"""A report's sections, made ready for `comparisons/report.html` to show inside a page."""
+
+import math
+from typing import Any
+
+from knowzones.reports.page import Cell, Column, Report, Swatch, Table
+
+MOST_ROWS = 150
+
+
+def sections_of(report: Report) -> list[dict[str, Any]]:
+    return [
+        {
+            "title": section.title,
+            "lead": section.lead,
+            "blocks": [table_of(b) if isinstance(b, Table) else b for b in section.blocks],
+        }
+        for section in report.sections
+    ]
+
+
+def table_of(table: Table, most: int = MOST_ROWS) -> dict[str, Any]:
+    return {
+        "kind": table.kind,
+        "columns": table.columns,
+        "rows": [list(map(_shown, row, table.columns)) for row in table.rows[:most]],
+        "total": len(table.rows),
+    }
+
+
+def _shown(cell: Cell, column: Column) -> tuple[str, bool]:
+    """A cell's text, and whether it is set as a number."""
+    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+        return "–", bool(column.format)
+    return cell.label if isinstance(cell, Swatch) else format(cell, column.format), bool(
+        column.format
+    )
