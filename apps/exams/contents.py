@@ -65,7 +65,7 @@ def write_question(exam: Exam, typed: Typed, question: Question | None = None) -
         return bytes(stored.data) if stored else kept.get(address)
 
     quiz = Quiz("", lambda address: picture(address) if markup.PICTURE.fullmatch(address) else None)
-    if typed.kind in WITH_OPTIONS:
+    if typed.kind in WITH_OPTIONS and typed.options:
         options = [(markup.from_markdown(text), right) for text, right in typed.options]
         quiz.add(Draft(html, typed.kind, options))
     else:
@@ -86,7 +86,8 @@ def write_question(exam: Exam, typed: Typed, question: Question | None = None) -
 def _check(typed: Typed) -> None:
     if typed.kind not in Question.Kind.values:
         raise InputError(f"The kind must be one of {', '.join(Question.Kind.values)}.")
-    if typed.kind in WITH_OPTIONS and len(typed.options) < 2:
+    # A bubble sheet's questions have a key and no options.
+    if typed.kind in WITH_OPTIONS and len(typed.options) < 2 and (typed.options or not typed.key):
         raise InputError("A choice question needs at least two options.")
     if typed.kind == Question.Kind.CHOICE and sum(right for _, right in typed.options) > 1:
         raise InputError("Tick one right option, or make the kind “Choose all that apply”.")

@@ -45,7 +45,7 @@ function offer(input) {
       return Object.assign(item, { id: `candidate-${at}`, role: "option", textContent });
     }),
   );
-  input.after(list);
+  input.parentElement.append(list);
   list.hidden = !candidates.length;
   input.ariaExpanded = !list.hidden;
   choose(input, certain ? 0 : -1);

@@ -140,3 +140,13 @@ def test_only_instructors_see_keys_or_edit(course, load, client_of, grader, outs
         assert client_of(user).get(reverse("exams:questions", args=ids[:2])).status_code == status
         for name in ("exams:write-question", "exams:move-question"):
             assert client_of(user).post(reverse(name, args=ids)).status_code == status
+
+
+def test_a_key_with_no_options_survives_an_edit_and_a_paper_with_no_key(course, load):
+    load("midterm.csv", MARKS)
+    exam = course.exams.get()
+    typed = exams.Typed("1a", kind="choice", key=["B"], maximum=5)
+    exams.write_question(exam, typed, exam.questions.first())
+    load("paper.md", b"1. Which?\n\n2. Why?\n", exam)
+    first = exam.questions.first()
+    assert (first.text, first.kind, first.key) == ("<p>Which?</p>", "choice", ["B"])

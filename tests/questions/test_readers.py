@@ -141,6 +141,7 @@ def test_word_and_a_correction_to_its_split():
     first, second = own("exam.docx").questions
     assert (first.maximum, right(first)) == (2, ["Two"])
     assert "<mfrac><mrow><mi>x</mi><mo>+</mo><mn>1</mn></mrow><mrow><mroot>" in first.html
+    assert first.text == "Simplify (2 pts) (x+1)/(√2)"
     assert "withdrawn" not in first.html
     assert second.html.startswith('<p>Sort the bars.<img src="image:')
     assert "<pre><code>1. if a &lt; b:</code></pre><table>" in second.html

@@ -122,6 +122,7 @@ def test_pages_as_people_type_them():
             api.parse_pages(text, "Q1")
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")  # Pillow remarks on each damaged tag.
 @pytest.mark.parametrize("format", ["PDF", "PNG", "TIFF"])
 def test_any_corruption_ends_in_pages_or_an_input_error(papers, format, monkeypatch):
     monkeypatch.setattr(reading, "LONG_SIDE", 50)

@@ -20,6 +20,13 @@ def apply(run: Run) -> Record | None:
                 given = {
                     f: v for f, v in stated.items() if not (getattr(question, f) or f in settled)
                 }
+            elif question.key and not question.options and not stated["key"]:
+                # The key that came with the results outlasts a question paper that has none.
+                given = {
+                    f: v
+                    for f, v in stated.items()
+                    if f != "key" and (stated["options"] or f != "kind")
+                }
             if change := {f: value for f, value in given.items() if value != getattr(question, f)}:
                 changes[question] = cast(QuestionChanges, change)
                 edits.append((question, {field: getattr(question, field) for field in change}))

@@ -33,20 +33,25 @@ def apply(run: Run) -> None:
     if reading.kind == "marks":
         _follow_wording(run, stored)
         return
-    run.offered = {f"={question.name}": _label(question) for question in stored}
-    run.offered |= {NEW: "A new question", LEAVE_OUT: "Leave out"}
+    labels = {f"={question.name}": _label(question) for question in stored}
+    labels |= {NEW: "New", LEAVE_OUT: "Leave out"}
     keys = [f"pair:{destination.key}:{reading.sheet}:{_id(entry)}" for entry in reading.questions]
     replies = [run.upload.choices.get(key) for key in keys]
-    chosen = {at: reply for at, reply in enumerate(replies) if reply in run.offered}
+    chosen = {at: reply for at, reply in enumerate(replies) if reply in labels}
     proposed = _propose(reading.questions, stored)
-    for at, (entry, key) in enumerate(zip(reading.questions, keys, strict=True)):
-        question, reason = proposed.get(at, (None, ""))
-        if at in chosen:
-            run.pairs.append(Pair(entry, key, chosen[at], ""))
-        elif question and f"={question.name}" not in chosen.values():
-            run.pairs.append(Pair(entry, key, f"={question.name}", reason))
-        else:
-            run.pairs.append(Pair(entry, key, NEW, ""))
+    targets = dict.fromkeys(range(len(keys)), (NEW, ""))
+    for at, (question, reason) in proposed.items():
+        if f"={question.name}" not in chosen.values():
+            targets[at] = f"={question.name}", reason
+    targets |= {at: (choice, "") for at, choice in chosen.items()}
+    # For two large banks, a full list in every row would make a page of many megabytes.
+    offers = list(labels)
+    if len(keys) * len(stored) > MOST_COMPARISONS:
+        taken = {choice for choice, _ in targets.values()}
+        offers = [*[each for each in offers[:-2] if each not in taken][:20], NEW, LEAVE_OUT]
+    for at, (choice, reason) in targets.items():
+        own = {each: labels[each] for each in (*offers, choice)}
+        run.pairs.append(Pair(reading.questions[at], keys[at], choice, reason, own))
     for choice, times in Counter(chosen.values()).items():
         if times > 1 and choice not in (NEW, LEAVE_OUT):
             raise InputError(f"Two of the file's questions go to {choice[1:]}. Change one below.")
@@ -60,7 +65,7 @@ def _renamed(run: Run, stored: list[Question], marked: bool) -> list[QuestionEnt
     taken = {name_key(question.name) for question in stored}
     free = (f"Q{n}" for n in count(len(stored) + 1) if name_key(f"Q{n}") not in taken)
     entries, kept = [], []
-    for entry, _, choice, _ in run.pairs:
+    for entry, _, choice, *_ in run.pairs:
         if choice == NEW:
             entries.append(replace(entry, name=next(free)))
         elif question := by_choice.get(choice):

@@ -24,8 +24,9 @@ class Pair(NamedTuple):
 
     entry: QuestionEntry
     key: str  # Of the user's reply, in `Import.choices`.
-    choice: str  # A key of `Run.offered`.
+    choice: str  # A key of `offers`.
     reason: str  # Why it was proposed.
+    offers: dict[str, str]  # Where it may go, with labels.
 
 
 @dataclass
@@ -49,7 +50,6 @@ class Run:
     sentences: list[str] = field(default_factory=list)  # The file's content, in words.
     decisions: list[Decision] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
-    offered: dict[str, str] = field(default_factory=dict)  # Where a question may go, with labels.
 
     @property
     def maxima_asked(self) -> list[Decision]:

@@ -90,7 +90,7 @@ def plain_text(cleaned_html: str) -> str:
         return " ".join(unescape(cleaned_html).split())
     root = _parsed(cleaned_html)
     for element in list(root.iter("math", "img")):
-        words = element.get("alttext") or element.get("alt") or element.text_content()
+        words = element.get("alttext") or element.get("alt") or _in_one_line(element)
         _replace_by_text(element, words or "[picture]")
     for element in root.iter(*BLOCKS):
         element.text, element.tail = f" {element.text or ''}", f" {element.tail or ''}"
@@ -120,6 +120,18 @@ def _serialised(element: Any) -> str:
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in element.items())
     inside = escape(unescape(element.text or "")) + "".join(map(_serialised, element))
     return f"<{element.tag}{attributes}>{inside}</{element.tag}>"
+
+
+def _in_one_line(math: Any) -> str:
+    """MathML that has no LaTeX beside it. Run together, the digits of a half would read 12."""
+    parts = [_in_one_line(part) for part in math]
+    grouped = [f"({part})" if len(part) > 1 else part for part in parts]
+    if sign := {"mfrac": "/", "msup": "^", "msub": "_", "msubsup": " "}.get(math.tag):
+        return sign.join(grouped)
+    if math.tag in ("msqrt", "mroot"):
+        degree = grouped.pop() if math.tag == "mroot" and grouped else ""
+        return f"{degree}√{''.join(grouped)}"
+    return (math.text or "").strip() + (" " if math.tag in ("mtable", "mtr") else "").join(parts)
 
 
 def _set_formula(found: re.Match[str]) -> str:
