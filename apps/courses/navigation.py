@@ -20,7 +20,11 @@ _TABS = [
     ("Settings", "courses:settings", {Role.INSTRUCTOR}),
 ]
 # Pages that belong under another app's tab.
-_GUESTS = {"responses:points": "exams:list", "responses:student": "courses:students"}
+_GUESTS = {
+    "scans:scan": "exams:list",
+    "responses:points": "exams:list",
+    "responses:student": "courses:students",
+}
 
 
 class Tab(NamedTuple):

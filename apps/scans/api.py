@@ -11,7 +11,7 @@ from .applying import (
 from .matching import match_paper
 from .models import Page, Paper, Scan
 from .rendering import job_of, receive_scan
-from .serving import page_jpeg, page_urls, pages_holding
+from .serving import page_jpeg, pages_holding
 
 __all__ = [
     "Page",
@@ -22,7 +22,6 @@ __all__ = [
     "job_of",
     "match_paper",
     "page_jpeg",
-    "page_urls",
     "pages_holding",
     "parse_pages",
     "place_questions",

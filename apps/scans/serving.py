@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from django.db.models import F
-from django.urls import reverse
 from PIL import Image
 
 from knowzones.formats.papers import jpeg
@@ -35,15 +34,6 @@ def pages_holding(
     for student, page in pages.values_list("paper__student", "pk"):
         found[student].append(page)
     return dict(found)
-
-
-def page_urls(question: Question, students: Iterable[int] | None = None) -> dict[int, list[str]]:
-    """As `pages_holding`, but the addresses at which an instructor sees the pages."""
-    course = question.exam.course_id
-    return {
-        student: [reverse("scans:image", args=[course, page]) for page in pages]
-        for student, pages in pages_holding(question, students).items()
-    }
 
 
 def page_jpeg(page_id: int, *, hide_name: bool) -> bytes:

@@ -75,7 +75,8 @@ TEST_2 = """<assessmentTest title="Sorts"><assessmentItemRef href="items/z.xml"/
 MOODLE = rf"""<?xml version="1.0" encoding="UTF-8"?>
 <!-- question: 0 -->
 <quiz><question type="category"><category><text>$course$/top/Sorting</text></category></question>
-<question type="multichoice"><name><text>Cost</text></name><defaultgrade>2</defaultgrade>
+<question type="multichoice"><name><text>Cost</text></name>
+<defaultgrade>2</defaultgrade>
 <questiontext format="html"><text><![CDATA[<p>Zoë sorts these in \(\frac{{n(n-1)}}{{2}}\) steps.</p>
 <p><img src="@@PLUGINFILE@@/bars.png"></p><pre>for i in range(n):
     swap(a, i, smallest(a, i))  # \(kept\)</pre>

@@ -7,10 +7,10 @@ from knowzones.apps.responses.api import Answer, Mark, store_marks
 from knowzones.apps.scans import api
 from PIL import Image
 from playwright.sync_api import expect
+from tests.questions.samples import zipped
 
 from knowzones.errors import InputError
 from knowzones.formats import papers as reading
-from tests.questions.samples import zipped
 
 
 @pytest.fixture
@@ -86,7 +86,7 @@ def test_undoing_leaves_the_answers_that_a_second_scan_needs(applied, upload, pa
 def test_scans_are_for_the_instructors_of_their_course(
     course, exam, applied, client_of, instructor, grader, researcher, outsider
 ):
-    image = next(iter(api.page_urls(exam.questions.first()).values()))[0]
+    image = reverse("scans:image", args=[course.pk, api.Page.objects.first().pk])
     for url in (image, reverse("scans:scan", args=[course.pk, applied.pk])):
         users = (instructor, grader, researcher, outsider)
         assert [client_of(user).get(url).status_code for user in users] == [200, 403, 403, 404]

@@ -1,10 +1,12 @@
 """XML from a user: entities off, and namespaces set aside."""
 
+from typing import TypeAlias
+
 from lxml import etree
 
 from knowzones.errors import InputError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 
 def parse(data: bytes, file: str) -> Element:

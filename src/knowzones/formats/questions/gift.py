@@ -16,7 +16,7 @@ from knowzones.formats.questions.quiz import (
 from knowzones.formats.table import quoted
 
 SIGN = re.compile(
-    r"^\s*(?:\$CATEGORY:|::.+::)|\{\s*(?:[=~#]|(?:T|F|TRUE|FALSE)\s*[#}])|\{\s*\}[ \t\r]*$",
+    r"^[ \t]*(?:\$CATEGORY:|::.+::)|\{\s*(?:[=~#]|(?:T|F|TRUE|FALSE)\s*[#}])|\{\s*\}[ \t\r]*$",
     re.MULTILINE,
 )
 # An escaped character stands aside as a private-use one while the marks around it are read.

@@ -48,7 +48,8 @@ PICTURE = re.compile(r"image:[0-9a-f]{64}")
 EMBEDDED = {"video": "A video", "audio": "A recording", "iframe": "An embedded page"}
 EMBEDDED |= {"object": "An embedded object", "embed": "An embedded object", "svg": "A drawing"}
 UNSTORABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_TEX = r"((?:[^<]|<br>){1,2000}?)"
+# A formula holds no second opening mark, so that stray ones cost no long search each.
+_TEX = r"((?:(?!(?<!\\)\\[(\[])[^<]|<br>){1,2000}?)"
 _FORMULAS = re.compile(
     rf"<(pre|code|math)\b.*?</\1>|<[^>]*>|\\\({_TEX}\\\)|\\\[{_TEX}\\\]|\$\${_TEX}\$\$", re.DOTALL
 )
