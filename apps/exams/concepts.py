@@ -23,20 +23,19 @@ def announce_undo(rows: list[dict[str, Any]], **_: Any) -> None:
     _announce(row["question_id"] for row in rows)
 
 
-def weigh_deletion(concept: Concept, **_: Any) -> list[str]:
+def weigh_deletion(concept: Concept, **_: Any) -> str:
     tested = Question.objects.filter(skills__concept=concept).distinct().select_related("exam")
     others = QuestionSkill.objects.exclude(concept=concept).filter(question__in=tested)
     with_others = set(others.values_list("question", flat=True))
     names = {question.pk: f"{question.name} ({question.exam.name})" for question in tested}
     if not names:
-        return []
-    sentences = [
-        f"It is taken off {listed(list(names.values()))}, and zones are inferred again. "
-        "Graders' tags on it are kept, but stop counting."
-    ]
-    if bare := [name for pk, name in names.items() if pk not in with_others]:
-        sentences.append(f"{listed(bare)} will then test nothing, and give no evidence.")
-    return sentences
+        return ""
+    bare = [name for pk, name in names.items() if pk not in with_others]
+    return (
+        f"It is taken off {listed(list(names.values()))}. "
+        + (f"{listed(bare)} will then test nothing, and give no evidence. " if bare else "")
+        + "Graders' tags on it are kept, but stop counting."
+    )
 
 
 def _announce(question_ids: Iterable[int]) -> None:

@@ -17,7 +17,7 @@ concept_leaving = Signal()
 """Sent with a `concept` and its `successor`, which is None if it is being deleted."""
 
 deletion_weighed = Signal()
-"""Sent with a `concept`. A receiver returns sentences on what deleting it would do."""
+"""Sent with a `concept`. A receiver returns what to say about deleting it, if anything."""
 
 
 def update_concept(concept: Concept, *, name: str, description: str) -> None:
@@ -91,7 +91,7 @@ def consequences_of_deleting(concept: Concept) -> list[str]:
     }
     own = [f"{words} {', '.join(sorted(names))}." for words, names in said.items() if names]
     replies = deletion_weighed.send(Concept, concept=concept)
-    return [*(sentence for _, sentences in replies for sentence in sentences), *own]
+    return [*(reply for _, reply in replies if reply), *own]
 
 
 def delete_concept(concept: Concept) -> None:

@@ -72,6 +72,16 @@ def test_tags_and_maps_follow_a_rename_and_a_merge_and_come_back(graded):
     assert (state(graded), tags(graded)) == (before, [("Arrays", True), ("Lists", False)])
 
 
+def test_a_merge_is_not_undone_at_the_cost_of_later_tags(graded):
+    api.merge(concept(graded, "Sorting"), None, "Bare")
+    responses.import_files(
+        graded, None, {"t.csv": b"student,question,concept,shown\n2,Q2,Bare,yes"}
+    )
+    with pytest.raises(InputError, match="Q2 have since been tagged with Bare"):
+        undo(graded)
+    assert ("Bare", True) in tags(graded)
+
+
 def test_a_merge_that_would_make_a_cycle_is_refused(course):
     api.type_lines(course, None, "A -> B -> C")
     before = state(course)

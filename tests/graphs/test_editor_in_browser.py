@@ -73,6 +73,39 @@ def test_a_graph_is_typed_corrected_and_explored(page_of, instructor, course):
     expect(page.get_by_role("heading", name="Merge sort")).to_be_visible()
 
 
+def test_an_outline_is_pasted_reshaped_and_copied_to_a_new_term(page_of, instructor, course):
+    page = page_of(instructor)
+    page.goto(f"/courses/{course.pk}/concepts/")
+    page.get_by_role("link", name="Syllabus").click()
+    page.get_by_label("Outline").fill("1 Sorting\n1.1 Heeps\n1.2 Heap\nWeek 2: Stacks, Queues")
+    page.get_by_role("button", name="Save the syllabus").click()
+
+    def change(name, action, button, field="", text=""):
+        page.locator("#canvas").get_by_role("link", name=f"{name} (").click()
+        expect(page.get_by_role("heading", name=name)).to_be_visible()
+        page.locator("summary", has_text=action).click()
+        if field:
+            page.get_by_label(field, exact=True).fill(text)
+        page.get_by_role("button", name=button).click()
+        expect(page.locator("#last-edit")).to_contain_text(f"{action}d {name}")
+
+    change("Heap", "Merge", "Merge", "The concept to keep", "heeps")
+    change("Stacks", "Delete", "Delete this concept")
+    change("Heeps", "Rename", "Save", "Name", "Heaps")
+    page.get_by_role("button", name="Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="This picture").click()
+    assert "Heaps" in download.value.path().read_text()
+
+    page.goto(f"/courses/{course.pk}/settings/")
+    page.get_by_role("link", name="Copy to a new term").click()
+    page.get_by_label("New term").fill("Autumn")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("The course was copied")).to_be_visible()
+    copy = instructor.memberships.get(course__term="Autumn").course
+    assert api.chapters_of(copy) == {"Heaps": "1 Sorting", "Queues": "Week 2"}
+
+
 def test_two_fingers_zoom_the_picture(page_of, instructor, course):
     api.type_lines(course, None, "A -> B -> C")
     page = page_of(instructor, has_touch=True, viewport={"width": 390, "height": 1000})

@@ -16,7 +16,8 @@ def read_case(draft: Draft, package: dict[str, Any]) -> Reading:
         for each in package.get("CFAssociations") or ()
     ]
     framework = (package.get("CFDocument") or {}).get("identifier")
-    parents, rank = defaultdict(list), {}
+    parents: dict[str, list[str]] = defaultdict(list)
+    rank = {}
     for kind, child, parent, number in associations:
         if kind == "isChildOf":
             parents[child] += [] if parent == framework else [parent]
