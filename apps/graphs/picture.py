@@ -91,8 +91,6 @@ def picture_of(course: Course, scope: Scope) -> Picture:
             return Node(name, name)
         return Node(name, name, css_class=colours[home[name]], title=f"{name} ({home[name]})")
 
-    if scope.dimension == "syllabus":
-        edges.reverse()  # Graphviz stacks from the bottom up.
     keys = dict.fromkeys([*(end for edge in edges for end in (edge.start, edge.end)), *inside])
     return Picture(list(map(node, keys)), edges, scope, arrows, colours)
 
@@ -113,9 +111,10 @@ def _edges(course: Course, dimension: str, outline: list[Section]) -> list[Edge]
             for said in ontology_of(course)
         ]
     if dimension == "syllabus":
+        # Graphviz stacks separate trees from the bottom up.
         return [
             Edge(path, end)
-            for path, section in sections_by_path(outline)
+            for path, section in sections_by_path(outline[::-1])
             for end in (*section.concepts, *((*path, sub.title) for sub in section.sections))
         ]
     return [

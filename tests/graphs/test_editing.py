@@ -203,6 +203,13 @@ def test_the_picture_narrows(course):
     assert shown(dimension="syllabus", chapter="One") == {"One", "A", "B"}
 
 
+def test_the_syllabus_is_drawn_in_teaching_order(course):
+    outline(course, "One: A, B\nTwo: C, D")
+    svg = ElementTree.fromstring(api.picture_of(course, api.Scope("syllabus")).svg())
+    columns = [text.text for text in svg.iterfind(".//{*}text")]
+    assert columns == ["One", "Two", "A", "B", "C", "D"]
+
+
 def test_a_large_graph_opens_on_a_part_that_can_be_read(course, shared):
     responses.import_files(course, None, {"m.csv": (shared / "graphs/metacademy.csv").read_bytes()})
     picture = api.picture_of(course, api.Scope())
