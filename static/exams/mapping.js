@@ -16,6 +16,8 @@ let leavingFor = "";
 // Questions and their rows
 
 function buildQuestion({ id, name, text, skills, offer, settings }) {
+  // A question that is mapped already is not pressed to take on new concepts.
+  if (skills.length) offer.concepts = offer.concepts.filter((name) => suggestions.existing(name));
   const row = copyOf("question");
   const input = row.querySelector(".concept");
   const question = { id, row, input, skills, offer, refusals: new Map() };
