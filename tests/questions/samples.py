@@ -70,7 +70,8 @@ QTI_2 = """<assessmentItem xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1" iden
 <simpleChoice identifier="b">Merge<feedbackInline>Yes</feedbackInline></simpleChoice>
 </choiceInteraction></itemBody></assessmentItem>"""
 TEST_2 = """<assessmentTest title="Sorts"><assessmentItemRef href="items/z.xml"/>
-<assessmentItemRef href="items/a.xml"/><assessmentItemRef href="items/gone.xml"/></assessmentTest>"""
+<assessmentItemRef href="items/a.xml"/><assessmentItemRef href="items/gone.xml"/>
+</assessmentTest>"""
 
 MOODLE = rf"""<?xml version="1.0" encoding="UTF-8"?>
 <!-- question: 0 -->
