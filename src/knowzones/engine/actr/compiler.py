@@ -274,7 +274,8 @@ class Program:
 
     def _query(self, buffer: int, slot: Slot) -> Operation:
         bits, wanted = QUERIES[slot.name, slot.term]
-        if self.model.version < 7 and slot.term == "empty":
+        # After a failure, ACT-R 7 finds a buffer neither `empty` nor `- empty`.
+        if slot.term == "empty" and (self.model.version < 7 or slot.relation == "-"):
             bits = t.FULL
         return t.QUERY, buffer, bits, wanted != (slot.relation == "-")
 

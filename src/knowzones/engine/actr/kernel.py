@@ -17,15 +17,15 @@ from knowzones.engine.actr.buffers import (
     note_chunk,
     vacate,
 )
-from knowzones.engine.actr.chance import NOISE_REACH, noise, scramble, step, wins_tie
+from knowzones.engine.actr.chance import KERNEL, NOISE_REACH, noise, scramble, step, wins_tie
 from knowzones.engine.actr.retrieval import is_recent, mark_recent, milliseconds, start_retrieval
 from knowzones.engine.actr.tables import Machine
 
 NEVER = 1 << 62
-NO_RULE = -1
+NO_RULE = NO_REQUEST = -1
 
 
-@njit(nogil=True, cache=True, error_model="numpy", _nrt=False)
+@njit(cache=True, **KERNEL)
 def run_block(
     m: Machine,
     key: int,
@@ -84,7 +84,12 @@ def _run(m: Machine) -> int:
     state = m.state[0]
     _reset(m)
     steps, rule, firing_due, stopping = 0, NO_RULE, NEVER, False
+    request = NO_REQUEST
     while True:
+        # A retrieval starts last in its millisecond, so it feels a chunk that has just arrived.
+        if request != NO_REQUEST and state.imaginal_due > state.now:
+            start_retrieval(m, request)
+            request = NO_REQUEST
         if rule == NO_RULE and min(state.retrieval_due, state.imaginal_due) > state.now:
             if stopping:
                 note(m, t.STOPPED, 0, 0, 0.0)
@@ -103,12 +108,14 @@ def _run(m: Machine) -> int:
             state.now = state.max_time
             return t.TIME_CAP
         state.now = due
-        # Within a millisecond: the retrieval, the production, and the imaginal module last.
-        if due == firing_due and due != state.retrieval_due:
+        # Within a millisecond a production fires after a retrieval's result and after an imaginal
+        # modification, and before a new imaginal chunk arrives.
+        modifying = due == state.imaginal_due and not state.imaginal_adds
+        if due == firing_due and due != state.retrieval_due and not modifying:
             if steps == state.max_steps:
                 return t.STEP_CAP
             steps += 1
-            _fire(m, rule)
+            request = _fire(m, rule)
             stopping = m.rules[rule].stops != 0
             rule, firing_due = NO_RULE, NEVER
         else:
@@ -197,8 +204,9 @@ def _matches(m: Machine, rule: int) -> bool:
 
 
 @step
-def _fire(m: Machine, rule: int) -> None:
-    state = m.state[0]
+def _fire(m: Machine, rule: int) -> int:
+    """Carry out a production's actions. Returns the size of its retrieval request."""
+    state, request = m.state[0], NO_REQUEST
     if len(m.log):
         for register in range(m.rules[rule].variables, m.rules[rule].variables_end):
             note(m, t.BOUND, register, m.registers[register], 0.0)
@@ -211,7 +219,7 @@ def _fire(m: Machine, rule: int) -> None:
             clear(m, buffer)
             continue
         if kind == t.RETRIEVE:
-            start_retrieval(m, _word_request(m, at, source))
+            request = _word_request(m, at, source)
             continue
 
         target, held = buffer, m.rows[buffer]
@@ -240,6 +248,7 @@ def _fire(m: Machine, rule: int) -> None:
         if target == buffer:
             replaced = kind in (t.OVERWRITE, t.SET_GOAL)
             note_chunk(m, t.PLACED if replaced else t.MODIFIED, buffer, held.origin)
+    return request
 
 
 @step

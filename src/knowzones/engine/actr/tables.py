@@ -4,7 +4,9 @@ Every value is a row: nil, t, the buffers, the file's chunks and constants, then
 a run. `cells[row, slot]` is the row of a slot's value, and 0 where the slot is absent.
 """
 
+from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -70,8 +72,11 @@ RULE = _record(i4="tests tests_end actions actions_end variables variables_end n
 OPERATION = _record(i4="code buffer slot operand")
 ACTION = _record(i4="kind buffer source slots slots_end")
 ENTRY = _record(i8="time", f8="amount", i4="kind first second")
+# Numba renews a cached kernel when its own file or its arguments' types change, and overlooks the
+# files that it calls into. So a field is named after their contents.
+_PARTS = (Path(__file__).with_stem(name) for name in ("tables", "chance", "buffers", "retrieval"))
 STATE = _record(
-    u8="stream",
+    u8=f"stream edition_{crc32(b''.join(map(Path.read_bytes, _PARTS)))}",
     i8="version key_slot first_made base_levels pair_values max_steps max_time"  # Fixed.
     " now draws work top made serial finsts logged rule overflowed"
     " retrieval_due retrieved imaginal_due imaginal_adds",

@@ -124,8 +124,7 @@ def _option(slot: Slot, opener: Form, key: Form, value: Form) -> Slot:
 def _check_slot(slot: Slot, key: Form, types: Types, *, tests: bool) -> None:
     if slot.name.startswith("="):
         raise key.refusal(f"{key}: a variable as the name of a slot is not supported")
-    if slot.name not in types.slots:
-        raise key.refusal(f"no chunk-type or chunk before this line has a slot called {key}")
+    types.declare(key)
     if slot.relation != "=" and not tests:
         raise key.refusal(f"{slot.relation} {key} is a test, and here a slot can only be set")
 

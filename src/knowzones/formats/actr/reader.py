@@ -35,15 +35,42 @@ MAX_PRODUCTIONS = 2_000
 MAX_ASSIGNMENTS = 500_000  # Since one short spp or sdp can set a value for everything.
 
 PRINTING = frozenset(
-    """dm sdm pp whynot whynot-dm pprint-chunks buffer-chunk buffer-status all-productions
-    get-base-level sji similarity print-dm-finsts declare-buffer-usage""".split()
+    [
+        "dm",
+        "sdm",
+        "pp",
+        "whynot",
+        "whynot-dm",
+        "pprint-chunks",
+        "buffer-chunk",
+        "buffer-status",
+        "all-productions",
+        "get-base-level",
+        "sji",
+        "similarity",
+        "print-dm-finsts",
+        "declare-buffer-usage",
+    ]
 )
 PRINTING_LISP = frozenset({"format", "print", "princ", "terpri", "model-output", "act-r-output"})
 PREAMBLE = frozenset({"clear-all", "clearall", "in-package", "written-for-act-r-version"})
 # Code for running experiments. It would change the model only if something called it.
 EXPERIMENT_CODE = frozenset(
-    """defun defmacro defvar defparameter defconstant defstruct defclass defmethod defgeneric
-    declaim add-act-r-command run reset""".split()
+    [
+        "defun",
+        "defmacro",
+        "defvar",
+        "defparameter",
+        "defconstant",
+        "defstruct",
+        "defclass",
+        "defmethod",
+        "defgeneric",
+        "declaim",
+        "add-act-r-command",
+        "run",
+        "reset",
+    ]
 )
 
 
@@ -177,8 +204,11 @@ class _Reader:
         undefined = [name for name in symbols if name not in chunks and name != "t"]
         if undefined:
             self.notices.append(
-                f"These names are not defined, and became chunks outside memory: {listed(undefined)}."
+                f"Undefined names became chunks outside memory: {listed(undefined)}."
             )
+        declared = {slot for slots in self.types.defaults.values() for slot in slots}
+        if stray := [slot for slot in self.types.slots if slot not in declared]:
+            self.notices.append(f"No chunk-type has these slots: {listed(stray)}.")
         chunks |= {name: Chunk(name, {}) for name in undefined}
         if len(chunks) > MAX_CHUNKS:
             raise InputError(f"the model has more than the limit of {MAX_CHUNKS:,} chunks")
@@ -208,9 +238,13 @@ class _Reader:
         for key, value in settings.assignments(items):
             name = key.symbol[1:]
             if name in self.settings:
-                self._keep_old_default(name, form)
                 self.settings[name] = settings.setting_value(name, value)
                 self.given.add(name)
+                if name == "mas" and self.memory and self.settings[name] is not None:
+                    self.notices.append(
+                        f"Line {key.line}: :mas is set after add-dm. Here it holds for every "
+                        "chunk; ACT-R itself would spread nothing to the earlier ones."
+                    )
             elif name == "do-not-harvest":
                 if settings.is_nil(value):
                     self.unharvested.clear()
@@ -222,12 +256,6 @@ class _Reader:
                 )
             else:
                 settings.check_unused(key, value)
-
-    def _keep_old_default(self, setting: str, form: Form) -> None:
-        """A production takes :iu and :dat as they stand when it is defined."""
-        if name := {"iu": "u", "dat": "at"}.get(setting):
-            for production in self._subjects([], self.productions, "production", form):
-                self.parameters[production].setdefault(name, self.settings[setting] or 0.0)
 
     def _define_chunks(self, form: Form, items: list[Form]) -> None:
         for item in items:
@@ -303,7 +331,7 @@ class _Reader:
                             self._set_pair(
                                 key.symbol == ":sjis", other, Form(key.line, chunk), amount
                             )
-                    else:
+                    elif key.symbol not in settings.CHUNK_HISTORY:
                         raise settings.unknown_parameter(key, "sdp")
 
     def _set_base_levels(self, form: Form, items: list[Form]) -> None:

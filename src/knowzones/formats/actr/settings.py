@@ -9,14 +9,71 @@ MAY_BE_NIL = frozenset({"ut", "ans", "pas", "mas", "mp"})
 
 # They only print, or bear on learning or on modules whose use is refused elsewhere.
 WITHOUT_EFFECT = frozenset(
-    """v cmdt trace-detail trace-filter model-warnings style-warnings cbct act sact crt cst lhst
-    rhst ult pct ncnar dcnn short-copy-names use-tree show-focus buffer-trace save-buffer-trace
-    traced-buffers buffer-trace-step save-p-history save-dm-history stable-loc-names
-    pt ct ot dmt lt emt mt pmt ol alpha nu tt cia rir randomize-time cache-sim-hook-results
-    needs-mouse auto-attend optimize-visual test-feats pixels-per-inch viewing-distance
-    process-cursor cursor-noise cursor-fitts-coeff peck-fitts-coeff min-fitts-time
-    default-target-width incremental-mouse-moves key-closure-time syllable-rate char-per-syllable
-    sound-decay-time scene-change-threshold delete-visicon-chunks record-ticks""".split()
+    [
+        "v",
+        "cmdt",
+        "trace-detail",
+        "trace-filter",
+        "model-warnings",
+        "style-warnings",
+        "cbct",
+        "act",
+        "sact",
+        "crt",
+        "cst",
+        "lhst",
+        "rhst",
+        "ult",
+        "pct",
+        "ncnar",
+        "dcnn",
+        "short-copy-names",
+        "use-tree",
+        "show-focus",
+        "buffer-trace",
+        "save-buffer-trace",
+        "traced-buffers",
+        "buffer-trace-step",
+        "save-p-history",
+        "save-dm-history",
+        "stable-loc-names",
+        "pt",
+        "ct",
+        "ot",
+        "dmt",
+        "lt",
+        "emt",
+        "mt",
+        "pmt",
+        "ol",
+        "alpha",
+        "nu",
+        "tt",
+        "cia",
+        "rir",
+        "randomize-time",
+        "cache-sim-hook-results",
+        "needs-mouse",
+        "auto-attend",
+        "optimize-visual",
+        "test-feats",
+        "pixels-per-inch",
+        "viewing-distance",
+        "process-cursor",
+        "cursor-noise",
+        "cursor-fitts-coeff",
+        "peck-fitts-coeff",
+        "min-fitts-time",
+        "default-target-width",
+        "incremental-mouse-moves",
+        "key-closure-time",
+        "syllable-rate",
+        "char-per-syllable",
+        "sound-decay-time",
+        "scene-change-threshold",
+        "delete-visicon-chunks",
+        "record-ticks",
+    ]
 )
 OTHER_MODULES = ("visual-", "motor-", "aural-", "manual-", "vocal-", "tone-", "digit-", "time-")
 
@@ -34,6 +91,8 @@ SWITCHED_OFF = {
     "declarative-stuffing": "stuffing of the retrieval buffer",
     "do-not-query": "an exemption from strict safety",
 }
+# Only base-level learning reads these.
+CHUNK_HISTORY = frozenset({":creation-time", ":references", ":reference-count", ":reference-list"})
 ACTR_5_ONLY = frozenset({"g", "p", "c", "effort", "value", "success", "failure"})
 
 
