@@ -39,8 +39,8 @@ AS_WRITTEN = """;;; -*- Mode: Lisp -*-  Café's orders (
 """
 
 
-def model(body="", **options):
-    return parse_model(Rule(YES_NO + body, "", **options).text, "m.lisp", options.get("version", 7))
+def model(body="", rules=YES_NO, **options):
+    return parse_model(Rule(rules + body, "", **options).text, "m.lisp", options.get("version", 7))
 
 
 @pytest.mark.parametrize(
@@ -168,10 +168,10 @@ def test_signs_of_an_older_version_are_told_only_under_version_7():
     assert model().notices == ()
     assert ":mas but not :ga" in model(sgp=":mas 2").notices[0]
     assert (
-        "isa fact in ask may also match a chunk of type task" in model(TYPED + ANY_FACT).notices[-1]
+        "isa fact in ask may also match a chunk of type task" in model(TYPED, ANY_FACT).notices[0]
     )
     assert model(TYPED + ask("isa fact key 2")).notices == ()
-    assert model(TYPED + ANY_FACT, sgp=":mas 2", version=6).notices == ()
+    assert model(TYPED, ANY_FACT, sgp=":mas 2", version=6).notices == ()
     assert "ACT-R 5" in parse_model("(p a ==> !stop!)").notices[0]
     with pytest.raises(InputError, match="ACT-R 5 has no imaginal"):
         model("(p a ==> +imaginal>)", version=5)
