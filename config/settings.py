@@ -109,6 +109,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # Recovery is the sweeper's. Acknowledged late, a job past the visibility timeout starts twice.
 CELERY_TASK_ACKS_LATE = False
+# Celery would connect to the database anew for each job, and a search has hundreds of short ones.
+CELERY_DB_REUSE_MAX = 1000
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False

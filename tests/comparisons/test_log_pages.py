@@ -16,8 +16,14 @@ from knowzones.engine.tracing.settings import SearchSettings, TraceSettings
 from knowzones.formats import Source
 
 FORM = {
-    **{"model": "bkt", "by": ["skill", "format"], "strategy": "uniform"},
-    **{"criterion": "validation", "holdout": "sequence", "folds": 1, "beam": 2, "seed": 0},
+    "model": "bkt",
+    "by": ["skill", "format"],
+    "strategy": "uniform",
+    "criterion": "validation",
+    "holdout": "sequence",
+    "folds": 1,
+    "beam": 2,
+    "seed": 0,
 }
 
 
@@ -112,7 +118,7 @@ def test_the_estimate_follows_the_form_and_starts_nothing(client, example):
 def test_a_search_equals_the_library_s_and_finds_what_was_planted(
     client, example, run_jobs, tmp_path
 ):
-    by = ["school", "format", "skill"]
+    by = ["school", "format", "student", "skill"]
     analysis = api.start_analysis(example, SearchSettings(by=by))
     run_jobs()
     (tmp_path / "log.csv").write_bytes(example.data)
@@ -167,6 +173,10 @@ def test_a_single_fit_equals_the_library_s(client, example, run_jobs):
     run_jobs()
     fitted = knowzones.trace(pd.read_csv(io.BytesIO(example.data)), splits={"guess": "format"})
     assert f"{fitted.log_likelihood:,.1f}" in client.get(page.request["PATH_INFO"]).text
+    found = client.get(
+        url("values", example.analyses.get().pk), {"parameter": "slip", "group": "RAT"}
+    )
+    assert [row[2][0] for row in found.context["table"]["rows"]] == ["ratios"]
 
 
 def test_a_stopped_search_keeps_what_was_done(client, example, run_jobs):

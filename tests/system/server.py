@@ -24,12 +24,12 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 KNOWZONES = Path(sys.executable).with_name("knowzones")
 
 
-def eventually(condition, seconds=90):
+def eventually(condition, seconds=90, every=0.05):
     """Wait until `condition()` is true, and return its value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"still false after {seconds} s"
-        time.sleep(0.05)
+        time.sleep(every)
     return value
 
 

@@ -34,7 +34,7 @@ def test_the_paper_s_table_comes_from_the_browser(chromium, tmp_path):
             page.check(f"[name=model][value={model}]")
             page.select_option("[name=strategy]", "uniform")
             page.select_option("[name=holdout]", "paper")
-            page.check("[name=by][value=school]")
+            page.uncheck("[name=by][value=format]")
             page.uncheck("[name=by][value=student]")
             expect(page.locator("#estimate .stat", has_text="To be fitted")).to_have_text(
                 "3To be fitted"
@@ -44,6 +44,9 @@ def test_the_paper_s_table_comes_from_the_browser(chromium, tmp_path):
             expect(page.locator("table[aria-label=Candidates] tbody tr")).to_have_count(3)
             page.select_option("[name=skill]", "ratios")
             expect(page.locator("#curve figure:has(.main-svg)")).to_contain_text("The skill ratios")
+
+            page.fill("[name=group]", "no such group")
+            expect(page.locator("#values")).to_contain_text("No rows")
 
             by, out = ["skill", "school"], tmp_path / model
             knowzones.search(

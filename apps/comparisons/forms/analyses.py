@@ -29,6 +29,7 @@ HOLDOUTS = {
     "student": "Random students",
     "paper": "Every other skill of each student",
 }
+FEW_COLUMNS = 6  # A log with no more than this starts with all of them ticked.
 
 
 def _parameters(model: str) -> list[str]:
@@ -142,7 +143,9 @@ class SearchForm(TraceForm):
         by.choices = [(name, f"{name} ({groups:,})") for name, groups in self.columns.items()]
 
     def _initial(self, earlier: Mapping[str, Any]) -> dict[str, Any]:
-        initial = super()._initial(earlier)
+        few = len(self.columns) <= FEW_COLUMNS
+        every = {"by": [name for name in self.columns if name != "help"]} if few else {}
+        initial = super()._initial({**every, **earlier})
         products = [split for split in initial["by"] if split not in self.columns]
         return initial | {"products": "; ".join(products)}
 

@@ -6,6 +6,8 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from django.contrib.humanize.templatetags.humanize import intword
+
 from knowzones.engine.tracing.checks import Request, check_trace
 from knowzones.engine.tracing.log import Log
 from knowzones.engine.tracing.plan import Plan, in_words
@@ -66,4 +68,4 @@ def _logs(inputs: Inputs, settings: TraceSettings) -> tuple[Log, Log | None]:
 
 
 def _count(number: int) -> str:
-    return f"{number:,}" if number < 10**9 else f"{number:.1e}"
+    return f"{number:,}" if number < 10**9 else intword(number)

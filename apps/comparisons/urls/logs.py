@@ -22,6 +22,7 @@ urlpatterns = [
     path("research/analyses/", analyses.listing, name="analyses"),
     path(ANALYSIS, analyses.analysis, name="analysis"),
     path(f"{ANALYSIS}curve/", analyses.curve, name="curve"),
+    path(f"{ANALYSIS}values/", analyses.values, name="values"),
     path(f"{ANALYSIS}stop/", analyses.stop, name="stop-analysis"),
     path(f"{ANALYSIS}delete/", analyses.delete, name="delete-analysis"),
     path(f"{ANALYSIS}files/<str:name>", analyses.download, name="analysis-file"),

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from knowzones.errors import InputError
-from knowzones.reports.tracing import curve_skills, learning_curve, paper_table
+from knowzones.reports.tracing import curve_skills, learning_curve, paper_table, values_table
 
 from ...courses.api import Request
 from .. import api
@@ -19,7 +19,7 @@ from .data_sets import own_data_set
 from .reports import sections_of, table_of
 
 PAGE_ROWS = 50
-LIVE_ROWS = 25
+LIVE_ROWS = 10
 
 
 @require_GET
@@ -65,6 +65,7 @@ def analysis(request: Request, analysis_id: int) -> HttpResponse:
             "report": report,
             "sections": sections_of(report),
             "tables": results.tables,
+            "parameters": dict.fromkeys(row["parameter"] for row in results.traced.parameters),
             "skills": sorted(curve_skills(results.traced)),
         }
     elif rows := api.candidates_so_far(found):
@@ -90,6 +91,22 @@ def curve(request: Request, analysis_id: int) -> HttpResponse:
     caption = f"The skill {skill}" if skill else "All skills"
     context = {"figure": learning_curve(results.traced, skill), "caption": caption}
     return render(request, "charts/chart.html", context)
+
+
+@require_GET
+def values(request: Request, analysis_id: int) -> HttpResponse:
+    """The fitted values of one parameter, or of the groups whose names hold some text."""
+    results = api.results_of(_own(request, analysis_id))
+    if results is None:
+        raise Http404
+    parameter, group = request.GET.get("parameter", ""), request.GET.get("group", "").casefold()
+    rows = [
+        row
+        for row in results.traced.parameters
+        if parameter in ("", row["parameter"]) and group.strip() in (row["group"] or "").casefold()
+    ]
+    table = table_of(values_table(rows))
+    return render(request, "comparisons/report_table.html", {"table": table, "label": "Values"})
 
 
 @require_POST
