@@ -62,7 +62,7 @@ def merge_concepts(concept: Concept, into: Concept) -> None:
                 f"{' → '.join(error.cycle)}. Remove one of its links first."
             ) from error
         concept_leaving.send(Concept, concept=concept, successor=into)
-        course.concepts.filter(pk=concept.pk).update(merged_into=into)
+        _with_merged(concept).update(merged_into=into)
         course.concepts.filter(pk=into.pk, description="").update(description=concept.description)
 
 
@@ -102,10 +102,13 @@ def delete_concept(concept: Concept) -> None:
         course.links.filter(Q(prerequisite=concept) | Q(concept=concept)).delete()
         course.relations.filter(Q(whole=concept) | Q(concept=concept)).delete()
         concept.occurrences.all().delete()
-        family = [concept]
-        for member in family:
-            family.extend(member.merged.all())
+        for member in _with_merged(concept):
             _give_up_name(member)
+
+
+def _with_merged(concept: Concept) -> QuerySet[Concept]:
+    """These move together, so a merged concept is always one step from the one in use."""
+    return Concept.objects.filter(Q(pk=concept.pk) | Q(merged_into=concept))
 
 
 def _give_up_name(concept: Concept) -> None:

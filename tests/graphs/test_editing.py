@@ -82,6 +82,15 @@ def test_a_merge_is_not_undone_at_the_cost_of_later_tags(graded):
     assert ("Bare", True) in tags(graded)
 
 
+def test_a_name_merged_twice_points_straight_at_its_last_successor(course):
+    api.type_lines(course, None, "A, B, C")
+    api.merge(concept(course, "A"), None, "B")
+    api.merge(concept(course, "B"), None, "C")
+    assert course.concepts.get(name="A").merged_into.name == "C"
+    undo(course)
+    assert concept(course, "A").name == "B"
+
+
 def test_a_merge_that_would_make_a_cycle_is_refused(course):
     api.type_lines(course, None, "A -> B -> C")
     before = state(course)
@@ -116,6 +125,7 @@ def test_a_typed_concept_outlives_its_uses_and_an_undo_spares_one_in_use(graded)
 
 @pytest.mark.parametrize("seed", range(4))
 def test_any_run_of_edits_is_undone_step_by_step(graded, seed):
+    api.type_lines(graded, None, "P -> Q -> R -> S -> T -> U -> V -> W")
     rng, states = random.Random(seed), []
     for step in range(14):
         before, pool = state(graded), [*names(graded), "New", "Newer"]
