@@ -16,10 +16,13 @@ _HOMES = {
     "SearchResult": "verbs.search",
     "simulate": "verbs.simulate",
     "SimulateResult": "verbs.simulate",
+    "compare": "verbs.compare",
+    "CompareResult": "verbs.compare",
 }
 
 if TYPE_CHECKING:
     from knowzones.verbs.assess import AssessResult, assess
+    from knowzones.verbs.compare import CompareResult, compare
     from knowzones.verbs.search import SearchResult, search
     from knowzones.verbs.simulate import SimulateResult, simulate
     from knowzones.verbs.trace import TraceResult, trace
@@ -37,11 +40,13 @@ else:
 __version__ = "0.1.0"
 __all__ = [
     "AssessResult",
+    "CompareResult",
     "InputError",
     "SearchResult",
     "SimulateResult",
     "TraceResult",
     "assess",
+    "compare",
     "search",
     "simulate",
     "trace",

@@ -15,6 +15,8 @@ COMMANDS = {
     "trace": "Fit a student model to a practice log.",
     "search": "Find how specific each parameter of a student model should be.",
     "simulate": "Run an ACT-R model many times, and count its answers.",
+    "compare": "Fit rival ACT-R models to data, and say which to believe.",
+    "examples": "Copy the example ACT-R studies into a folder.",
     "inspect": "Show what would be read from a file.",
     "manage": "Run a Django management command.",
 }
