@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
 from knowzones import __version__
 from knowzones.engine.tracing.results import Row, ranked
@@ -21,9 +21,8 @@ from .plans import estimate
 def analyses_of(user: User) -> QuerySet[Analysis]:
     return (
         Analysis.objects.filter(data_set__in=data_sets_of(user))
-        .select_related("job")
-        .defer("result", "job__checkpoint")
-        .annotate(data_set_name=F("data_set__name"))
+        .select_related("job", "data_set")
+        .defer("result", "job__checkpoint", "data_set__data", "data_set__preview")
     )
 
 

@@ -6,7 +6,7 @@ from knowzones.engine.progress import Cancelled, Progress
 from knowzones.engine.tracing.search import Search
 from knowzones.engine.tracing.settings import TraceSettings
 
-from ...jobs.api import FanOut, Job, State, results_of_children
+from ...jobs.api import FanOut, Job, results_of_children
 from ..models import Analysis
 from .inputs import Inputs
 from .plans import plan_of, request_of
@@ -52,7 +52,7 @@ def conclusion(job: Job, progress: Progress) -> Outcome:
     """The result of a search that was stopped, from the candidates that it had done."""
     analysis, stopped = _analysis(job), Job.objects.get(pk=job.params["stopped"])
     state = Search(plan_of(analysis.inputs, analysis.settings), stopped.checkpoint)
-    state.tell(stopped.latest_children.filter(state=State.DONE).values_list("result", flat=True))
+    state.tell(child.result for child in stopped.latest_children if child.result)
     return _concluded(analysis, state, progress)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ from knowzones.formats.logs.splitting import SplitColumns
 from knowzones.formats.logs.steps import arrange, first_copies, skills_in
 from knowzones.formats.logs.tables import Given, LogTable, open_log
 from knowzones.formats.logs.times import DAY, Times
+from knowzones.formats.source import Source
 from knowzones.formats.table import quoted
 
 MILLISECONDS = re.compile(r"^ms[^a-z]|[^a-z](ms|milliseconds)\W*$|^latencyms$", re.IGNORECASE)
@@ -77,7 +79,11 @@ def read_log(
         cause = f"there is no column for {' or '.join(map(quoted, missing))}"
         remedy = f"Say which column is {quoted(missing[0])}"
         raise table.error(f"{cause}. {table.header_in_words}. {remedy}")
-    several = attributes if isinstance(attributes, list | tuple) else [attributes]
+    several = (
+        [attributes]
+        if isinstance(attributes, str | PathLike | pd.DataFrame | Source)
+        else attributes
+    )
     splits = SplitColumns(table, [open_log(other, name="attributes") for other in several])
     return _Reader(table, splits).read()
 
@@ -185,7 +191,8 @@ class _Reader:
             )
         if blank.any():
             forward = pd.Series(time).groupby(student.codes).ffill()
-            time = forward.groupby(student.codes).bfill().fillna(np.nanmin(time)).to_numpy()
+            filled = forward.groupby(student.codes).bfill().fillna(np.nanmin(time))
+            time = np.asarray(filled, np.float64)
         dated &= self.table.roles.get("step") != self.time.position
         if not dated:
             self.notices.append(f"{header} gives the order of the rows, but not their days.")

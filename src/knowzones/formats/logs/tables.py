@@ -112,7 +112,7 @@ def open_log(
     heads = [(sheet, row) for sheet in wanted for row in sheet.head]
     if not heads:
         raise InputError("the file is empty", file=source.name)
-    sheet, row = max(heads, key=lambda head: _header_likeness(*head, options.columns))
+    sheet, row = max(heads, key=lambda head: _header_likeness(head[0], head[1], options.columns))
     notices = []
     if len(names) > 1:
         notices.append(f"Read the sheet {quoted(sheet.name)}, one of {len(names)}.")
