@@ -63,7 +63,7 @@ class Program:
         self.values += [
             v for v in constants if v not in (None, "t") and not isinstance(v, Variable)
         ]
-        self._rows = {value: row for row, value in enumerate(self.values) if value is not None}
+        self._rows: dict[Value, int] = {value: row for row, value in enumerate(self.values)}
         self._rows[None] = t.NIL
         self._columns = {slot: column for column, slot in enumerate(self.slots)}
         self.variables: dict[int, Variable] = {}  # By register.

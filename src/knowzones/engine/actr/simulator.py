@@ -76,7 +76,7 @@ class Simulator:
     ) -> Tally:
         """Runs number `first` onwards. It stops early if too many of them hit a limit."""
         key, numbers, patience = _key(seed), self._numbers(values), self.limits.patience
-        pilot = self._block(numbers, key, first, min(runs, PILOT_RUNS), patience // 4)
+        pilot = self._block(numbers, key, first, min(runs, PILOT_RUNS), patience // 12)
         piloted = sum(row[t.COUNT] for row in pilot.totals)
         ends = any(row[t.ENDING] == t.ENDED for row in pilot.totals)
         size = min(max(BLOCK_WORK * piloted // max(pilot.work, 1), 1), BLOCK_RUNS)

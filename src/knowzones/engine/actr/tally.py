@@ -14,8 +14,8 @@ class RunLimits:
     seconds: float = 86_400.0  # On the model's clock.
     chunks: int = 1_000  # Made in one run.
     # How many productions and chunks may be looked at in runs that hit a limit before the
-    # remaining runs are given up. The default is a second or two's worth.
-    patience: int = 300_000_000
+    # remaining runs are given up. The default is a few seconds' worth.
+    patience: int = 1_000_000_000
 
     def __post_init__(self) -> None:
         for name, most in (("steps", 10_000_000), ("seconds", 3_000_000), ("chunks", 100_000)):
