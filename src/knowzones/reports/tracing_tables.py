@@ -1,4 +1,4 @@
-"""The results of `trace` and `search` as DataFrames, by the name of the file that each goes into."""
+"""The results of `trace` and `search` as DataFrames, each by the name of its file."""
 
 from collections.abc import Sequence
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self, TypedDict
+from typing import Any, Self, TypedDict
 
 import pandas as pd
 
@@ -39,11 +39,13 @@ class Logs:
         """Only the columns that `splits` name are kept."""
         if unknown := options.keys() - ReadingOptions.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-        settings = LogOptions(**{k: v for k, v in options.items() if k != "attributes"})  # type: ignore[arg-type]
+        fields: dict[str, Any] = dict(options)
+        attributes = fields.pop("attributes", None)
+        attributes = () if attributes is None else attributes
+        settings = LogOptions(**fields)
         table = open_log(given, settings)
         keep = [name for split in splits for name in columns_named(split, table.header)]
         table = replace(table, options=replace(settings, keep=list(dict.fromkeys(keep))))
-        attributes = options.get("attributes", ())
         return cls(read_log(table, attributes=attributes), attributes)
 
     @property

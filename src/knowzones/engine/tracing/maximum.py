@@ -33,7 +33,7 @@ def most_likely(
     for at, (parameter, _) in enumerate(layout.free):
         column[layout.spans[parameter.name]] = at
         ceilings[layout.spans[parameter.name]] = scales[parameter.role].ceiling or 1.0
-    values = layout.constants.copy()
+    values, bounded = layout.constants.copy(), latency or scales["guess"].ceiling != 1
 
     def solve(batch: range) -> None:
         parts = [problem.part(number) for number in batch]
@@ -46,7 +46,7 @@ def most_likely(
             link = IDENTITY if latency else ANGLE
             unknowns = Unknowns(link, slots, ceiling, terms, no_prior, no_prior)
             if near is None:
-                least, most = _effort(len(nodes.slots), len(slots))
+                least, most = _effort(len(nodes.slots), len(slots), bounded)
                 x = starts[:most].take(column[slots], axis=1)
             else:
                 least, x = 1, near[None, slots]
@@ -71,8 +71,9 @@ def most_likely(
     return values
 
 
-def _effort(nodes: int, unknowns: int) -> tuple[int, int]:
+def _effort(nodes: int, unknowns: int, bounded: bool) -> tuple[int, int]:
     """The least and the most starts for a part."""
     if unknowns > 50:  # So many values have optima without end, and those differ little.
         return 3, 3
-    return 4, MOST_STARTS
+    # A part with few rows, or with guess and slip unbounded, has more optima.
+    return 4 * (2 if nodes < 200 else 1) * (1 if bounded else 2), MOST_STARTS

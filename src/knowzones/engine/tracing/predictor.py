@@ -63,7 +63,7 @@ class Predictor:
         x, centres, precisions = np.concatenate(priors).T.copy()
         slots, link = problem.informed, IDENTITY if problem.nodes.latency else LOGISTIC
         unknowns = Unknowns(link, slots, ceiling[slots], terms[slots], centres, precisions)
-        tolerance = max(TOLERANCE, 1e-7 * practice.observations)
+        tolerance = max(TOLERANCE, 1e-6 * practice.observations)
         descend(problem.nodes, unknowns, problem.scratch(problem.nodes), x, tolerance)
 
         seen = practice.outcome[practice.observed]

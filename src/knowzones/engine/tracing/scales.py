@@ -66,7 +66,7 @@ def scales_of(practice: Practice, bounded: bool) -> dict[str, Scale]:
 
 
 def starting_values(scales: dict[str, Scale]) -> dict[str, NDArray[np.float64]]:
-    """By role: the usual value, then a Halton sequence, which covers the ranges evenly at any stop."""
+    """By role: the usual value, then a Halton sequence, which is even wherever it is cut off."""
     starts = {}
     for (role, scale), base in zip(scales.items(), (5, 7, 11, 2, 3, 13), strict=False):
         numbers = np.arange(1, MOST_STARTS) + 20  # The first points of such a sequence line up.

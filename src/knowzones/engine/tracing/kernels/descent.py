@@ -45,7 +45,7 @@ class Scratch(NamedTuple):
 def cost(
     nodes: Nodes, unknowns: Unknowns, scratch: Scratch, x: Floats, gradient: Floats, scale: Floats
 ) -> float:
-    """Minus the log of likelihood times prior. Fills in its gradient and, roughly, its curvature."""
+    """Minus the log of likelihood times prior. Fills in its gradient and rough curvature."""
     link, slots, ceiling, terms, centre, precision = unknowns
     values, sums, slopes, states = scratch
     for i in range(len(slots)):

@@ -1,4 +1,4 @@
-"""Rearranges sequences so that the likelihood is cheap: apart where they can be, merged if alike."""
+"""Makes the likelihood cheap: sequences are set apart where they can be, and merged if alike."""
 
 import numpy as np
 from numba import njit

@@ -19,7 +19,7 @@ class Nodes(NamedTuple):
 
     Two states: `slots` are those of the chance to rise into this row (know or learn), to fall into
     it, to guess and to slip; `back` and `facts` are as `forest.merge` gives them.
-    Latency: `slots` are those of E, L, A, b, h and m; `facts` are length, NHM, NHD, HM, HD, latency.
+    Latency: `slots` are of E, L, A, b, h and m; `facts` are length, NHM, NHD, HM, HD, latency.
     """
 
     latency: bool
@@ -105,7 +105,7 @@ def squared_error(nodes: Nodes, values: Floats, sums: Floats) -> float:
         fall = -first * decay
         derivatives = (
             1.0,
-            float(facts[node, 0]) * 1.0,
+            np.float64(facts[node, 0]),
             decay,
             fall * practice,
             fall * rate * with_help,
