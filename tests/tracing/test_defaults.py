@@ -39,7 +39,7 @@ def test_a_small_group_shrinks_and_an_unseen_one_is_pooled(simulated):
 
 
 def test_a_new_student_on_a_known_item_gets_that_items_value(simulated):
-    log = simulated(splits={"guess": "item"}, students=150, skills=1, length=30)
+    log = simulated(students=150, skills=1, length=30)
     splits = {"know": 0, "learn": 0, "slip": 0.1, "guess": "student+item"}
     log["correct"] = (np.random.default_rng(0).random(len(log)) < 0.1 + 0.1 * log["item"]) * 1
     result = knowzones.trace(log, splits=splits)

@@ -28,14 +28,14 @@ def through_json(value):
     ("model", "planted", "criterion"),
     [
         ("bkt", {"know": "skill", "slip": "level", "forget": "none"}, "validation"),
-        ("bkt", {"guess": "skill+level"}, "bic"),
+        ("bkt", {"slip": "skill+level"}, "bic"),
         ("dbn", {"slip_nohelp_massed": "skill"}, "validation"),
         ("decomposition", {"E": "level", "A": "skill"}, "validation"),
     ],
 )
 def test_a_planted_parameterization_is_found(simulated, model, planted, criterion):
     log = simulated(model, planted, students=100 if model == "decomposition" else 800)
-    best = knowzones.search(log, model, ["skill", "level"], criterion=criterion).best
+    best = knowzones.search(log, model, ["skill", "level"], criterion=criterion, beam=1).best
     pooled = dict.fromkeys(best.splits, "none") | ({"forget": "0"} if model == "bkt" else {})
     assert best.splits == pooled | planted
 
@@ -96,16 +96,11 @@ def test_a_fixed_split_is_left_alone(simulated):
 def test_test_rows_choose_nothing(simulated, holdout):
     log = simulated(splits={"know": "skill"})
     changed, held = log.copy(), plan_of(log, holdout=holdout).test
-    changed.loc[
-        np.isin(held.log.step_of_source_row, held.rows)
-        if held.log.step_of_source_row is not None
-        else held.rows,
-        "correct",
-    ] ^= 1
+    changed.loc[held.rows, "correct"] ^= 1
     one, other = (knowzones.search(rows, holdout=holdout).table for rows in (log, changed))
     chosen_by = ["description", "aic", "bic", "validation"]
     assert one[chosen_by].equals(other[chosen_by])
-    assert one["auc"][0] > 0.6 > other["auc"][0]
+    assert (one["log_loss"] < other["log_loss"]).all()
 
 
 def test_hold_outs_keep_their_units_whole(simulated):

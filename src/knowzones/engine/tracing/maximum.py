@@ -6,14 +6,14 @@ import numpy as np
 
 from knowzones.engine.progress import Progress, silent
 
-from .kernels.descent import ANGLE, IDENTITY, MARGIN, Unknowns, best_start, descend
+from .kernels.descent import ANGLE, IDENTITY, MARGIN, Unknowns, best_start
 from .kernels.likelihood import Floats
 from .problem import Problem
 from .scales import MOST_STARTS, Scale, starting_values
 
 BATCHES = 16
-ROUGH, FINE = 1e-3, 1e-7  # Gains in log-likelihood: enough to rank starts, and to finish the best.
-WARM = 1e-2
+# The gain in log-likelihood at which a descent stops. A candidate among hundreds may be rougher.
+FROM_SCRATCH, FROM_NEAR = 1e-4, 1e-2
 
 
 def most_likely(
@@ -34,6 +34,7 @@ def most_likely(
         column[layout.spans[parameter.name]] = at
         ceilings[layout.spans[parameter.name]] = scales[parameter.role].ceiling or 1.0
     values, bounded = layout.constants.copy(), latency or scales["guess"].ceiling != 1
+    tolerance = FROM_SCRATCH if near is None else FROM_NEAR
 
     def solve(batch: range) -> None:
         parts = [problem.part(number) for number in batch]
@@ -53,11 +54,7 @@ def most_likely(
             if not latency:
                 x = np.arcsin(np.sqrt((x / ceiling).clip(1e-4, 1 - 1e-4)))
             x = np.ascontiguousarray(x)
-            best = x[
-                best_start(nodes, unknowns, scratch, x, least, ROUGH if near is None else WARM)
-            ]
-            if near is None:
-                descend(nodes, unknowns, scratch, best, FINE * len(slots))
+            best = x[best_start(nodes, unknowns, scratch, x, least, tolerance)]
             values[slots] = best if latency else MARGIN + (ceiling - 2 * MARGIN) * np.sin(best) ** 2
 
     count = min(problem.parts, BATCHES if threads > 1 or near is None else 1)

@@ -17,7 +17,7 @@ MARGIN = 1e-10  # Keeps a probability off its bounds, so that no answer is impos
 
 MEMORY = 10
 MOST_STEPS = 600
-SAME_OPTIMUM = 0.05
+SAME_HEIGHT, SAME_ANGLE = 0.05, 0.03
 
 
 class Unknowns(NamedTuple):
@@ -100,9 +100,12 @@ def _add(into: Floats, base: Floats, times: float, other: Floats) -> None:
 
 @njit(nogil=True, cache=True, error_model="numpy")
 def descend(
-    nodes: Nodes, unknowns: Unknowns, scratch: Scratch, x: Floats, tolerance: float
+    nodes: Nodes, unknowns: Unknowns, scratch: Scratch, x: Floats, tolerance: float, found: Floats
 ) -> float:
-    """Moves `x` downhill until three steps in a row each gain less than `tolerance`."""
+    """Moves `x` downhill until three steps in a row each gain less than `tolerance`.
+
+    It gives up, with an infinite cost, on coming close to a row of `found`, the optima so far.
+    """
     size = len(x)
     moves, changes = np.empty((MEMORY, size)), np.empty((MEMORY, size))
     curvatures, shares = np.empty(MEMORY), np.empty(MEMORY)
@@ -152,6 +155,12 @@ def descend(
         gradient, next_gradient, height = next_gradient, gradient, reached
         if stalls == 3:
             break
+        for optimum in range(len(found) if unknowns.link == ANGLE else 0):
+            gap = 0.0
+            for j in range(size):
+                gap = max(gap, abs(abs(math.sin(x[j])) - abs(math.sin(found[optimum, j]))))
+            if gap < SAME_ANGLE:
+                return math.inf
     return height
 
 
@@ -159,20 +168,22 @@ def descend(
 def best_start(
     nodes: Nodes, unknowns: Unknowns, scratch: Scratch, starts: Floats, least: int, tolerance: float
 ) -> int:
-    """Descends from rows of `starts`, in place, and tells which ended lowest.
+    """Descends from rows of `starts`, overwriting them, and tells which row holds the lowest end.
 
     It tries `least` of them, and as many more for each further optimum that turns up.
     """
     heights = np.empty(len(starts))
-    best, optima = 0, 0
+    best, ends, optima = 0, 0, 0
     for start in range(len(starts)):
         if start and start >= least * optima:
             break
-        heights[start] = descend(nodes, unknowns, scratch, starts[start], tolerance)
-        new = True
-        for earlier in range(start):
-            new = new and abs(heights[earlier] - heights[start]) > SAME_OPTIMUM
-        optima += new
-        if heights[start] < heights[best]:
-            best = start
+        _add(starts[ends], starts[start], 0.0, starts[start])
+        height = descend(nodes, unknowns, scratch, starts[ends], tolerance, starts[:ends])
+        if height < math.inf:
+            new = True
+            for earlier in range(ends):
+                new = new and abs(heights[earlier] - height) > SAME_HEIGHT
+            heights[ends] = height
+            best = ends if height < heights[best] else best
+            ends, optima = ends + 1, optima + new
     return best

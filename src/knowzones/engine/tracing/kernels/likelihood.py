@@ -35,23 +35,24 @@ def two_state_cost(nodes: Nodes, values: Floats, sums: Floats, states: Floats) -
     Adds to `sums[slot]` the gradient and the expected number of rows that depend on the slot.
     `states` is scratch: a row for each node and one before them, the state ahead of any practice.
     """
-    slots, back, facts = nodes.slots, nodes.back, nodes.facts
+    # Unsigned positions spare Numba its test for negative ones, a large part of the time.
+    slots, back, facts = nodes.slots.view(np.uint32), nodes.back, nodes.facts
     states[0, 0], states[0, 1] = 0.0, 1.0
     total, product = 0.0, 1.0
-    for node in range(len(back)):
-        parent = (node + 1 - back[node]) * (back[node] != 0)
+    for at in range(len(back)):
+        node, own = np.uintp(at), np.uintp(at + 1)
+        parent = np.uintp((at + 1 - back[node]) * (back[node] != 0))
         rise, fall, sign = values[slots[node, 0]], values[slots[node, 1]], facts[node, 0]
         known = states[parent, 0] * (1 - fall) + states[parent, 1] * rise
         unknown = states[parent, 0] * fall + states[parent, 1] * (1 - rise)
         middle = 1 - 0.5 * abs(sign)  # The sign is 1 if right, -1 if wrong, 0 if not observed.
-        if_known = middle + sign * (0.5 - values[slots[node, 3]])
-        if_unknown = middle + sign * (values[slots[node, 2]] - 0.5)
-        chance = known * if_known + unknown * if_unknown + FLOOR
+        known *= middle + sign * (0.5 - values[slots[node, 3]])
+        unknown *= middle + sign * (values[slots[node, 2]] - 0.5)
+        chance = known + unknown + FLOOR
         scale = 1 / chance
-        states[node + 1, 0] = known * if_known * scale + FLOOR
-        states[node + 1, 1] = unknown * if_unknown * scale + FLOOR
-        states[node + 1, 2] = states[node + 1, 3] = facts[node, 2]
-        states[node + 1, 4] = scale
+        states[own, 0], states[own, 1] = known * scale + FLOOR, unknown * scale + FLOOR
+        states[own, 2] = states[own, 3] = facts[node, 2]
+        states[own, 4] = scale
         if facts[node, 1] > 1:
             total += facts[node, 1] * math.log(chance)
         else:  # Logarithms are the slowest step, so many rows share one.
@@ -59,29 +60,32 @@ def two_state_cost(nodes: Nodes, values: Floats, sums: Floats, states: Floats) -
             if product < FLOOR:
                 total, product = total + math.log(product), 1.0
 
-    for node in range(len(back) - 1, -1, -1):
-        parent = (node + 1 - back[node]) * (back[node] != 0)
-        rise, fall, sign = values[slots[node, 0]], values[slots[node, 1]], facts[node, 0]
+    for at in range(len(back) - 1, -1, -1):
+        node, own = np.uintp(at), np.uintp(at + 1)
+        parent = np.uintp((at + 1 - back[node]) * (back[node] != 0))
+        rises, falls = slots[node, 0], slots[node, 1]
+        guesses, slips = slots[node, 2], slots[node, 3]
+        rise, fall, sign = values[rises], values[falls], facts[node, 0]
         was_known, was_unknown = states[parent, 0], states[parent, 1]
         known = was_known * (1 - fall) + was_unknown * rise
         unknown = was_known * fall + was_unknown * (1 - rise)
-        after_known = states[node + 1, 2] * states[node + 1, 4]
-        after_unknown = states[node + 1, 3] * states[node + 1, 4]
+        after_known = states[own, 2] * states[own, 4]
+        after_unknown = states[own, 3] * states[own, 4]
         middle = 1 - 0.5 * abs(sign)
-        via_known = after_known * (middle + sign * (0.5 - values[slots[node, 3]]))
-        via_unknown = after_unknown * (middle + sign * (values[slots[node, 2]] - 0.5))
+        via_known = after_known * (middle + sign * (0.5 - values[slips]))
+        via_unknown = after_unknown * (middle + sign * (values[guesses] - 0.5))
         from_known = (1 - fall) * via_known + fall * via_unknown
         from_unknown = rise * via_known + (1 - rise) * via_unknown
         states[parent, 2] += from_known
         states[parent, 3] += from_unknown
-        sums[slots[node, 0], 0] -= was_unknown * (via_known - via_unknown)
-        sums[slots[node, 0], 1] += was_unknown * from_unknown
-        sums[slots[node, 1], 0] += was_known * (via_known - via_unknown)
-        sums[slots[node, 1], 1] += was_known * from_known
-        sums[slots[node, 2], 0] -= sign * unknown * after_unknown
-        sums[slots[node, 2], 1] += unknown * via_unknown
-        sums[slots[node, 3], 0] += sign * known * after_known
-        sums[slots[node, 3], 1] += known * via_known
+        sums[rises, 0] -= was_unknown * (via_known - via_unknown)
+        sums[rises, 1] += was_unknown * from_unknown
+        sums[falls, 0] += was_known * (via_known - via_unknown)
+        sums[falls, 1] += was_known * from_known
+        sums[guesses, 0] -= sign * unknown * after_unknown
+        sums[guesses, 1] += unknown * via_unknown
+        sums[slips, 0] += sign * known * after_known
+        sums[slips, 1] += known * via_known
     return -total - math.log(product)
 
 
@@ -91,9 +95,10 @@ def squared_error(nodes: Nodes, values: Floats, sums: Floats) -> float:
 
     Adds to `sums[slot]` half the gradient, and the squared derivatives of the predictions.
     """
-    slots, facts = nodes.slots, nodes.facts
+    slots, facts = nodes.slots.view(np.uint32), nodes.facts
     total = 0.0
-    for node in range(len(slots)):
+    for at in range(len(slots)):
+        node = np.uintp(at)
         least, per_letter = values[slots[node, 0]], values[slots[node, 1]]
         first, rate = values[slots[node, 2]], values[slots[node, 3]]
         helped, massed = values[slots[node, 4]], values[slots[node, 5]]
