@@ -139,6 +139,14 @@ def test_times_give_order_and_days_however_they_are_written(times):
     assert log.day.tolist() == [19754, 19754, 19766]
 
 
+def test_a_date_and_a_time_of_day_may_have_a_column_each():
+    text = "student,skill,correct,Date,Time\n"
+    text += "a,0,1,2/13/24,9:00\na,1,1,2/1/24,13:00\na,2,1,2/1/24,8:00"
+    frame = pd.read_csv(io.StringIO(text), parse_dates=["Date"], date_format="%m/%d/%y")
+    for log in (read(text).log, read_log(frame).log):
+        assert (texts(log.skill), log.day.tolist()) == (["2", "1", "0"], [19754, 19754, 19766])
+
+
 def test_plain_numbers_give_an_order_and_a_blank_time_stays_in_place():
     log = read(timed(10, "", 9, 2000)).log
     assert (texts(log.skill), log.day) == (["2", "0", "1", "3"], None)

@@ -68,4 +68,4 @@ def _logs(inputs: Inputs, settings: TraceSettings) -> tuple[Log, Log | None]:
 
 
 def _count(number: int) -> str:
-    return f"{number:,}" if number < 10**9 else intword(number)
+    return f"{number:,}" if number < 10**9 else str(intword(number))

@@ -19,6 +19,7 @@ from knowzones.formats.table import quoted
 class Column(ABC):
     def __init__(self, table: LogTable, position: int) -> None:
         self.table, self.position = table, position
+        self.needs = {position}
         self.parts: list[NDArray[Any]] = []
 
     @abstractmethod
@@ -28,14 +29,6 @@ class Column(ABC):
         if len(self.parts) > 1:
             self.parts = [np.concatenate(self.parts)]
         return self.parts[0]
-
-    def distinct(self, block: Block) -> tuple[NDArray[np.intp], list[str]]:
-        codes, cells = pd.factorize(block.columns[self.position])
-        texts = list(map(block.text, cells if cells.dtype.kind in "mM" else cells.tolist()))
-        if len(codes) and codes.min() < 0:
-            codes[codes < 0] = len(texts)
-            texts.append("")
-        return codes, texts
 
     def parse_each(
         self,
@@ -61,7 +54,7 @@ class Labels(Column):
         self.numbers: dict[str, int] = {}
 
     def convert(self, block: Block) -> NDArray[Any]:
-        codes, texts = self.distinct(block)
+        codes, texts = distinct(block, self.position)
         numbers = self.numbers
         return np.array([numbers.setdefault(t, len(numbers)) for t in texts], np.int32)[codes]
 
@@ -77,7 +70,7 @@ class Parsed(Column):
         self.parse = parse
 
     def convert(self, block: Block) -> NDArray[Any]:
-        codes, texts = self.distinct(block)
+        codes, texts = distinct(block, self.position)
         return np.array(self.parse_each(block, codes, enumerate(texts), self.parse), np.int8)[codes]
 
 
@@ -88,7 +81,7 @@ class Numbers(Column):
             return cells / np.timedelta64(1, "s")
         if cells.dtype.kind in "iuf":
             return np.where(np.isfinite(cells), cells, np.nan)
-        codes, texts = self.distinct(block)
+        codes, texts = distinct(block, self.position)
         return self.numbers_in(block, codes, texts)[codes]
 
     def numbers_in(self, block: Block, codes: NDArray[np.intp], texts: list[str]) -> NDArray[Any]:
@@ -107,15 +100,32 @@ class Digests(Column):
     """Identifiers that are only ever compared, and too many to keep as text. A blank is 0."""
 
     def convert(self, block: Block) -> NDArray[Any]:
-        codes, texts = self.distinct(block)
+        codes, texts = distinct(block, self.position)
         distinct = np.array(texts, object)
         return (pd.util.hash_array(distinct, categorize=False) * (distinct != ""))[codes]
+
+
+def distinct(block: Block, position: int) -> tuple[NDArray[np.intp], list[str]]:
+    """A code for each row, and the text of each code."""
+    codes, cells = pd.factorize(block.columns[position])
+    texts = list(map(block.text, cells if cells.dtype.kind in "mM" else cells.tolist()))
+    if codes.min() < 0:
+        codes[codes < 0] = len(texts)
+        texts.append("")
+    return codes, texts
+
+
+def paired(left: Coded, right: Coded) -> tuple[NDArray[np.intp], list[tuple[str, str]]]:
+    """A code for each row, and the two labels of each code."""
+    width = len(right.labels)
+    codes, pairs = pd.factorize(left.codes.astype(np.int64) * width + right.codes)
+    return codes, [(left.labels[n // width], right.labels[n % width]) for n in pairs.tolist()]
 
 
 def gather(table: LogTable, columns: Sequence[Column]) -> int:
     """Fill the columns in one pass over the table, and return its number of rows."""
     count = 0
-    for block in table.blocks({column.position for column in columns}):
+    for block in table.blocks({at for column in columns for at in column.needs}):
         if len(block.rows):
             count += len(block.rows)
             for column in columns:

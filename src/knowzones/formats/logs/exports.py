@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from knowzones.engine.tracing.log import Coded
-from knowzones.formats.logs.columns import relabelled, where
+from knowzones.formats.logs.columns import paired, relabelled, where
 from knowzones.formats.logs.steps import JOINT, skills_in
 
 
@@ -15,14 +14,14 @@ def joined_skills(columns: Sequence[Coded]) -> Coded:
     """Transactions give each of a step's skills a column of its own."""
     joined, *others = columns
     for other in others:
-        codes, pairs = _pairs(joined, other)
+        codes, pairs = paired(joined, other)
         joined = relabelled(codes, map(JOINT.join, pairs))
     return joined
 
 
 def named_or_numbered(names: Coded, numbers: Coded) -> Coded:
     """ASSISTments has skills with a number and no name."""
-    codes, pairs = _pairs(names, numbers)
+    codes, pairs = paired(names, numbers)
     labels = (name if skills_in(name) else number.removesuffix(".0") for name, number in pairs)
     return relabelled(codes, labels)
 
@@ -35,9 +34,3 @@ def hinted_steps(
     visit = np.empty(len(order), np.intp)
     visit[order] = np.cumsum(first[order])
     return (np.bincount(visit, where(outcome, lambda text: text.casefold() == "hint")) > 0)[visit]
-
-
-def _pairs(left: Coded, right: Coded) -> tuple[NDArray[np.intp], list[tuple[str, str]]]:
-    width = len(right.labels)
-    codes, pairs = pd.factorize(left.codes.astype(np.int64) * width + right.codes)
-    return codes, [(left.labels[pair // width], right.labels[pair % width]) for pair in pairs]

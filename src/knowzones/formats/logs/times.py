@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from knowzones.engine.tracing.log import Coded
 from knowzones.errors import InputError
 from knowzones.formats.cells.dates import orders_of, parse_date
 from knowzones.formats.cells.numbers import PLAIN
-from knowzones.formats.logs.columns import Numbers, is_missing
+from knowzones.formats.logs.columns import Numbers, distinct, is_missing, paired
 from knowzones.formats.logs.tables import LogTable
 from knowzones.formats.sheets import Block
 from knowzones.formats.table import quoted
@@ -40,6 +41,8 @@ class Times(Numbers):
 
     def __init__(self, table: LogTable, position: int) -> None:
         super().__init__(table, position)
+        self.date_position = table.find("date")
+        self.needs |= set() if self.date_position is None else {self.date_position}
         self.numeric: bool | None = None
         self.offset: float | None = None
         self.dates: dict[str, int] = {"": 0}
@@ -53,8 +56,13 @@ class Times(Numbers):
         if cells.dtype.kind in "iufm":
             self.numeric = True
             return super().convert(block)
-        codes, texts = self.distinct(block)
+        codes, texts = distinct(block, self.position)
         first = next((text for text in texts if not is_missing(text)), "")
+        if CLOCK.fullmatch(first) and self.date_position is not None:
+            days = Coded(*distinct(block, self.date_position))
+            codes, pairs = paired(days, Coded(codes, texts))
+            texts = [f"{_day_of(day)} {clock}" if day else "" for day, clock in pairs]
+            first = next(filter(None, texts), "")
         if first and self.numeric is None:
             self.numeric = bool(PLAIN.fullmatch(first))
         if self.numeric:
@@ -137,6 +145,11 @@ class Times(Numbers):
                 raise self.table.error(f"{quoted(date)} {error}", row, self.position) from error
             midnights.append((day - EPOCH).days * DAY if day else np.nan)
         return np.array(midnights)
+
+
+def _day_of(text: str) -> str:
+    """A workbook or a DataFrame gives a date its midnight."""
+    return CLOCK.sub("", text).strip()
 
 
 def _since_1970(moments: NDArray[Any]) -> NDArray[np.float64]:
