@@ -15,9 +15,7 @@ def command(folder: Path) -> None:
     """Copy the example ACT-R studies into FOLDER, to run or to start your own from."""
     for name in STUDIES:
         if (folder / name).exists():
-            raise InputError(
-                "this is already there. Choose another folder", file=str(folder / name)
-            )
+            raise InputError("this exists. Choose another folder", file=str(folder / name))
     for name, source in STUDIES.items():
         try:
             (folder / name).mkdir(parents=True)

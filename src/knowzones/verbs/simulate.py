@@ -1,6 +1,5 @@
 """From an ACT-R model to how often, and how soon, it gives each answer."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
@@ -15,7 +14,9 @@ import pandas as pd
 from knowzones.engine.actr.model import Condition, Model, Production, Value, label
 from knowzones.engine.actr.simulator import Simulator
 from knowzones.engine.actr.tally import Event, RunLimits, Tally
+from knowzones.engine.cores import usable_cores
 from knowzones.engine.progress import Progress, silent
+from knowzones.engine.statistics.precision import wilson_interval
 from knowzones.errors import InputError
 from knowzones.formats import Source, write_csv
 from knowzones.formats.actr import read_model
@@ -23,7 +24,6 @@ from knowzones.reports.simulation import simulation_report
 from knowzones.verbs.folder import result_folder, write_summary
 
 MAX_RUNS = 1_000_000_000
-Z_95 = 1.959964
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class SimulateResult:
             named.append((f"(hit {self.simulator.limits.words(cap)})", times))
         runs = self.tally.runs
         rows = [
-            (name, times.runs, times.runs / runs, *_wilson(times.runs, runs), times.mean, times.sd)
+            (name, n := times.runs, n / runs, *wilson_interval(n, runs), times.mean, times.sd)
             for name, times in named
         ]
         columns = ["outcome", "count", "proportion", "low", "high", "mean_time", "sd_time"]
@@ -137,7 +137,7 @@ def simulate(
         InputError: The model cannot be read, or none of its runs ends.
     """
     runs, seed = _whole("runs", runs, MAX_RUNS), _whole("the seed", seed, 2**64, lowest=0)
-    threads = _whole("threads", threads, 1024) if threads is not None else os.cpu_count() or 1
+    threads = _whole("threads", threads, 1024) if threads is not None else usable_cores()
     if trace is not None:
         _whole("the run to trace", trace, runs)
     limits = RunLimits(max_steps, max_time, max_chunks)
@@ -177,12 +177,6 @@ def _remarks(tally: Tally, asked: int, limits: RunLimits, slots: Sequence[str]) 
             f"No run ended with a value in {' or '.join(slots)}. A goal that is cleared before the "
             "end leaves no outcome. A trace shows what happened."
         )
-
-
-def _wilson(count: int, runs: int) -> tuple[float, float]:
-    middle = count + Z_95**2 / 2
-    reach = Z_95 * (count * (runs - count) / runs + Z_95**2 / 4) ** 0.5
-    return max(middle - reach, 0) / (runs + Z_95**2), min((middle + reach) / (runs + Z_95**2), 1)
 
 
 def _names(given: str | Sequence[str]) -> tuple[str, ...]:

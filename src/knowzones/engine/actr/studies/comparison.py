@@ -140,9 +140,7 @@ class Comparison:
         extra, left = full.fitted - reduced.fitted, data.free_cells - full.fitted
         pair = NestedPair(reduced.name, full.name, extra, left, None, None, "")
         if extra < 1:
-            return pair._replace(
-                note="Neither test is defined: the full model fits no more values."
-            )
+            return pair._replace(note="No test is defined: the full model fits no more values.")
         ratio = likelihood_ratio(reduced.log_likelihood, full.log_likelihood, extra)
         if left < 1 or len(data.measures) > 1:
             cause = "the data mixes proportions and times"
@@ -188,5 +186,5 @@ class Comparison:
             if source != self.best.name and shares.get(self.best.name, 0) >= 0.5:
                 yield (
                     f"{self.best.name} also wins on {shares[self.best.name]:.0%} of data sets "
-                    f"simulated from the fitted {source}, so this design cannot rule that model out."
+                    f"simulated from the fitted {source}, which therefore cannot be ruled out."
                 )

@@ -90,6 +90,13 @@ class Descent:
             return losses[0], (losses[1:] - losses[0]) / nudge
 
         room = np.column_stack([np.maximum(-at.point, -radius), np.minimum(1 - at.point, radius)])
-        options = {"maxiter": 60, "ftol": 1e-6}
-        found = minimize(loss_and_gradient, probes[0], jac=True, bounds=room, options=options)
+        # L-BFGS-B wakes BLAS's threads at every step, which on a busy machine takes most of a fit.
+        found = minimize(
+            loss_and_gradient,
+            probes[0],
+            method="TNC",
+            jac=True,
+            bounds=room,
+            options={"maxfun": 60, "ftol": NEGLIGIBLE / 100},
+        )
         return found.x, at.loss - found.fun

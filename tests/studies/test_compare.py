@@ -1,0 +1,130 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from scipy import integrate, optimize, stats
+
+import knowzones
+from knowzones.cli import main
+from knowzones.engine.progress import Cancelled
+from knowzones.examples import STUDIES
+from tests.studies.conftest import settings
+
+
+def utility_for(share, noise=0.5):
+    """The lead in utility that wins `share` of the time, by the exact integral."""
+
+    def wins(lead):
+        def density(x):
+            return stats.logistic.pdf(x, lead, noise) * stats.logistic.cdf(x, 0, noise)
+
+        return integrate.quad(density, -15, 15)[0]
+
+    return optimize.brentq(lambda lead: wins(lead) - share, -3, 3)
+
+
+def test_the_fit_finds_the_exact_utility_and_the_right_model_wins(folder):
+    result = knowzones.compare(settings(recovery=20))
+    assert result.table["model"].tolist() == ["HINT", "DEAF"]
+    assert result.parameters["value"][0] == pytest.approx(utility_for(0.75), abs=0.06)
+    assert result.parameters["error"][0] == pytest.approx(0.125, abs=0.04)
+    assert result.table["g2"][0] < 0.5
+    best = result.table.iloc[0]
+    assert best["bic"] == pytest.approx(3 * np.log(400) - 2 * best["log_likelihood"])
+    assert best["bic_fitted"] == pytest.approx(2 * np.log(400) - 2 * best["log_likelihood"])
+    assert 0 < result.table["delta_bic_error"][1] < 2
+    assert result.verdict.startswith("HINT explains the data best")
+    assert result.verdict.endswith("very strong evidence.")
+
+    recovery = result.recovery.set_index(["source", "chosen"])["share"]
+    assert recovery["HINT", "HINT"] == 1
+    assert recovery["DEAF", "DEAF"] >= 0.85
+
+    pair = result.nested.iloc[0]
+    assert np.isnan(pair["f"])
+    assert "2 free cells are too few for 2 fitted values" in pair["note"]
+    table = [[150, 50], [40, 160]]
+    expected = stats.chi2_contingency(table, correction=False, lambda_="log-likelihood").statistic
+    assert pair["chi_squared"] == pytest.approx(expected, abs=4)
+
+
+def test_the_result_does_not_depend_on_threads(folder):
+    one, two = (knowzones.compare(settings(), threads=n).table for n in (1, 3))
+    pd.testing.assert_frame_equal(one, two)
+    assert not one.equals(knowzones.compare(settings(), seed=1).table)
+
+
+def test_the_papers_objective_fits_too(folder):
+    result = knowzones.compare(settings(objective="r2-mad"))
+    assert result.table["mad"][0] < 0.02
+
+
+def test_values_that_the_data_cannot_tell_apart_are_flagged(folder):
+    vary = {"u go-left": [-3, 3], "u go-right": [-3, 3], "u take-hint": [-3, 5], "lf": [0.1, 1]}
+    older = {"p go-left": [0.8, 1], "c go-left": [0, 2]}
+    models = {
+        "NEW": {"file": "choice.lisp", "vary": vary},
+        "OLD": {"file": "choice.lisp", "version": 5, "vary": older},
+    }
+    result = knowzones.compare(settings(models=models))
+    flags = result.parameters.set_index("parameter")["flag"]
+    assert ":u of go-right" in flags[":u of go-left"]
+    assert flags[":lf"] == "hardly changes the predictions here"
+    assert flags[":p of go-left"] == "cannot be told apart from :c of go-left"
+    assert any("ACT-R 5 and 7" in note for note in result.summary["notices"])
+
+
+def test_predictions_from_another_simulator_compete(folder):
+    table = pd.read_csv("data.csv").assign(proportion=[0.75, 0.25, 0.2, 0.8]).drop(columns="count")
+    models = settings()["models"] | {"OTHER": {"predictions": table, "parameters": 2}}
+    best = knowzones.compare(settings(models=models)).table.iloc[0]
+    assert best["model"] == "OTHER"
+    assert best["g2"] == pytest.approx(0, abs=0.01)
+
+
+def test_a_model_that_never_gives_what_people_did_is_named(folder):
+    models = {"LEFTY": {"file": "choice.lisp", "without_productions": ["go-right", "take-hint"]}}
+    result = knowzones.compare(settings(models=models))
+    assert np.isfinite(result.table["bic"][0])
+    assert result.summary["notices"][0].startswith("No run of LEFTY reached plain: right")
+
+
+def test_the_callback_stops_a_study_and_nothing_is_written(folder):
+    def cancel(share, step):
+        if step != "Reading the study":
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        knowzones.compare(settings(), progress=cancel, out="results")
+    assert not (folder / "results").exists()
+
+
+def test_spreading_activation_explains_andersons_fan_effect(tmp_path):
+    runner = CliRunner()
+    assert runner.invoke(main, ["examples", str(tmp_path)]).exit_code == 0
+    assert runner.invoke(main, ["examples", str(tmp_path)]).exit_code == 2
+    study = tmp_path / "fan" / "study.toml"
+    study.write_text("recovery = 0\nstarts = 2\nfinal_runs = 20000\n" + study.read_text())
+    ran = runner.invoke(main, ["compare", str(study), "--out", str(tmp_path / "out")])
+    assert "SPREADING explains the data best" in ran.output
+
+    best = pd.read_csv(tmp_path / "out" / "comparison.csv").iloc[0]
+    assert best["model"] == "SPREADING"
+    assert best["r"] >= 0.86
+    assert best["rmse"] <= 0.053
+    assert pd.read_csv(tmp_path / "out" / "nested.csv")["f_p"][0] < 0.001
+    assert not json.loads((tmp_path / "out" / "summary.json").read_text())["simulated_data"]
+
+
+def test_the_scatterplot_model_behind_the_simulated_data_wins(tmp_path):
+    for file in STUDIES["scatterplot"].iterdir():
+        (tmp_path / file.name).write_text(file.read_text())
+    study = tmp_path / "study.toml"
+    study.write_text(
+        "recovery = 0\nstarts = 1\nruns = 300\nfinal_runs = 20000\n" + study.read_text()
+    )
+    result = knowzones.compare(study, out=tmp_path / "out")
+    assert result.summary["best"] == "KNOW-QUANTITATIVES"
+    assert "is simulated" in (tmp_path / "out" / "report.html").read_text()
