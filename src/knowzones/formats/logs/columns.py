@@ -101,8 +101,8 @@ class Digests(Column):
 
     def convert(self, block: Block) -> NDArray[Any]:
         codes, texts = distinct(block, self.position)
-        distinct = np.array(texts, object)
-        return (pd.util.hash_array(distinct, categorize=False) * (distinct != ""))[codes]
+        ids = np.array(texts, object)
+        return (pd.util.hash_array(ids, categorize=False) * (ids != ""))[codes]
 
 
 def distinct(block: Block, position: int) -> tuple[NDArray[np.intp], list[str]]:
