@@ -80,8 +80,8 @@ def search_report(findings: Findings, files: Sequence[str], notices: Sequence[st
 def paper_table(table: Sequence[Row], model: str, strategy: str = "uniform") -> Table:
     """Size, fit and test scores of ranked candidates: by size for `uniform`, else best first."""
     fit = {
-        "rank": Column("Rank", "d"),
         "description": Column("Parameterization"),
+        "rank": Column("Rank", "d"),
         "size": Column("Size", ",d"),
         "log_likelihood": Column("Log-likelihood", ",.0f"),
         "aic": Column("AIC", ",.0f"),
@@ -105,7 +105,7 @@ def fit_against_size(table: Sequence[Row], model: str, criterion: str) -> Figure
 
     series = points("Candidates", table[1:ROWS_SHOWN]), points("Best", table[:1])
     figure = charts.scatter(*series, x=Axis("Free values"), y=Axis(title))
-    figure["layout"]["xaxis"]["type"] = "log"
+    figure["layout"]["xaxis"] |= {"type": "log", "dtick": "D2", "tickformat": ",d"}
     figure["data"][0]["marker"]["opacity"] = 0.55
     figure["data"][1]["marker"] |= {"size": 13, "symbol": "diamond"}
     return figure
@@ -163,8 +163,8 @@ def _candidates(findings: Findings) -> Section:
     loss = "RMSE" if MODELS[settings.model].predicts_latency else "log-loss"
     lead = (
         f"Size, log-likelihood, AIC and BIC are of the {counts['training']:,} training rows. "
-        f"Validation is the {loss} on {counts['validation']:,} of them, held out in turn or at "
-        f"once. The scores after it are on {counts['test']:,} test rows, which chose nothing."
+        f"Validation is the {loss} on {counts['validation']:,} of them, predicted from the "
+        f"others. The scores after it are on {counts['test']:,} test rows, which chose nothing."
     )
     if settings.criterion == "validation":
         lead += " A finer split ranks higher only if it gains more in validation than chance would."

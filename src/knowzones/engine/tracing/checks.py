@@ -146,7 +146,7 @@ def gives_answer_away(practice: Practice, column: str) -> bool:
         # Bins of the latency itself: in order of latency, each group comes in one unbroken run.
         runs = 1 + np.count_nonzero(np.diff(group[outcome.argsort()]))
         least = 2 if column.lower() == "latency" else 3
-        return least <= runs == len(np.unique(group)) and len(group) >= ENOUGH_ROWS * 3
+        return bool(least <= runs == len(np.unique(group)) and len(group) >= 3 * ENOUGH_ROWS)
 
     rows, right = np.bincount(group), np.bincount(group, outcome)
     wrong, overall = rows - right, float(outcome.mean())

@@ -7,7 +7,7 @@ import numpy as np
 from knowzones.engine.progress import Progress, silent
 
 from .kernels.descent import ANGLE, IDENTITY, MARGIN, Unknowns, best_start
-from .kernels.likelihood import Floats
+from .kernels.likelihood import Floats, Nodes
 from .problem import Problem
 from .scales import MOST_STARTS, Scale, starting_values
 
@@ -33,7 +33,7 @@ def most_likely(
     for at, (parameter, _) in enumerate(layout.free):
         column[layout.spans[parameter.name]] = at
         ceilings[layout.spans[parameter.name]] = scales[parameter.role].ceiling or 1.0
-    values, bounded = layout.constants.copy(), latency or scales["guess"].ceiling != 1
+    values, bounded = layout.constants.copy(), bool((ceilings < 1).any())
     tolerance = FROM_SCRATCH if near is None else FROM_NEAR
 
     def solve(batch: range) -> None:
@@ -47,7 +47,7 @@ def most_likely(
             link = IDENTITY if latency else ANGLE
             unknowns = Unknowns(link, slots, ceiling, terms, no_prior, no_prior)
             if near is None:
-                least, most = _effort(len(nodes.slots), len(slots), bounded)
+                least, most = _effort(nodes, len(slots), bounded)
                 x = starts[:most].take(column[slots], axis=1)
             else:
                 least, x = 1, near[None, slots]
@@ -68,9 +68,11 @@ def most_likely(
     return values
 
 
-def _effort(nodes: int, unknowns: int, bounded: bool) -> tuple[int, int]:
+def _effort(nodes: Nodes, unknowns: int, bounded: bool) -> tuple[int, int]:
     """The least and the most starts for a part."""
     if unknowns > 50:  # So many values have optima without end, and those differ little.
         return 3, 3
+    if nodes.latency:  # With few rows a fit runs off without end, and each stop looks new.
+        return (2, 3) if len(nodes.slots) < 500 else (4, 12)
     # A part with few rows, or with guess and slip unbounded, has more optima.
-    return 4 * (2 if nodes < 200 else 1) * (1 if bounded else 2), MOST_STARTS
+    return 4 * (2 if len(nodes.slots) < 200 else 1) * (1 if bounded else 2), MOST_STARTS

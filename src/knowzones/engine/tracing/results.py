@@ -59,7 +59,8 @@ class Findings:
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         fields = {name: value for name, value in stored.items() if name != "version"}
         settings, best = SearchSettings(**stored["settings"]), Traced.from_json(stored["best"])
-        return cls(**fields | {"settings": settings, "best": best})
+        fields.update(settings=settings, best=best)
+        return cls(**fields)
 
 
 def merit(row: Row) -> tuple[float, int, int]:
