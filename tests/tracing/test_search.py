@@ -96,7 +96,7 @@ def test_a_fixed_split_is_left_alone(simulated):
 def test_test_rows_choose_nothing(simulated, holdout):
     log = simulated(splits={"know": "skill"})
     changed, held = log.copy(), plan_of(log, holdout=holdout).test
-    changed.loc[held.rows, "correct"] ^= 1
+    changed.loc[np.isin(held.log.step_of_source_row, held.rows), "correct"] ^= 1
     one, other = (knowzones.search(rows, holdout=holdout).table for rows in (log, changed))
     chosen_by = ["description", "aic", "bic", "validation"]
     assert one[chosen_by].equals(other[chosen_by])

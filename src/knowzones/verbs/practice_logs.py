@@ -1,6 +1,5 @@
 """What `trace` and `search` share: reading their logs alike, and writing what they found."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any, Self, TypedDict
 
 import pandas as pd
 
+from knowzones.engine.cores import usable_cores
 from knowzones.engine.tracing.log import Log
 from knowzones.engine.tracing.splits import columns_named
 from knowzones.errors import InputError
@@ -73,8 +73,7 @@ class Logs:
 
 def thread_count(threads: int | None) -> int:
     if threads is None:
-        usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
-        return len(usable) or os.cpu_count() or 1
+        return usable_cores()
     if threads < 1:
         raise InputError("the number of threads must be 1 or more")
     return threads

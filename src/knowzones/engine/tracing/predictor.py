@@ -64,7 +64,9 @@ class Predictor:
         slots, link = problem.informed, IDENTITY if problem.nodes.latency else LOGISTIC
         unknowns = Unknowns(link, slots, ceiling[slots], terms[slots], centres, precisions)
         tolerance = max(TOLERANCE, 1e-6 * practice.observations)
-        descend(problem.nodes, unknowns, problem.scratch(problem.nodes), x, tolerance, np.empty((0, 0)))
+        descend(
+            problem.nodes, unknowns, problem.scratch(problem.nodes), x, tolerance, np.empty((0, 0))
+        )
 
         seen = practice.outcome[practice.observed]
         return cls(
