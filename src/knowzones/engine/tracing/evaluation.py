@@ -27,7 +27,8 @@ PRICE = math.log(50)
 def evaluate(plan: Plan, task: Mapping[str, Any], threads: int = 1) -> Json:
     """A `row` of the table, and the `fit` that this candidate's children start from."""
     splits, settings = _splits(plan, task), plan.settings
-    starts = [_unpack(fold) for fold in task["start"] or []] or [None] * len(plan.folds)
+    packed = task["start"] or [None] * len(plan.folds)
+    starts = [None if fold is None else _unpack(fold) for fold in packed]
     predictors = [
         fit_predictor(kept, splits, settings.bounded, start)
         for (kept, _), start in zip(plan.folds, starts, strict=True)
