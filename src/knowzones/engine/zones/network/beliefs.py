@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knowzones.engine.zones.network import answers
+from knowzones.engine.zones.network.elimination import Elimination
 from knowzones.engine.zones.network.kernels import Compact, Table
 from knowzones.engine.zones.network.model import ABILITY_SHARES, logistic, logits
 from knowzones.engine.zones.network.propagation import Propagation
@@ -38,7 +39,10 @@ class Chances(NamedTuple):
 class Part:
     """A structure's first `nodes` nodes and some of its items, laid out for the kernels."""
 
-    def __init__(self, structure: Structure, nodes: int, items: NDArray[np.intp]) -> None:
+    def __init__(
+        self, structure: Structure, nodes: int, items: NDArray[np.intp], *, exact_within: float
+    ) -> None:
+        """Inference is exact if that takes at most `exact_within` products at each ability."""
         self.structure, self.nodes = structure, nodes
         self.items = items[np.argsort(structure.groups[items], kind="stable")]
         self.rules = np.concatenate([np.arange(nodes), structure.nodes + self.items])
@@ -47,14 +51,16 @@ class Part:
         self.parents = [structure.parents[factor] for factor in factors]
         self._starts = np.cumsum([0, *map(len, self.parents)])
         self._edges = np.array([parent for each in self.parents for parent in each], np.intp)
+        self._exact = Elimination.plan(self.parents, nodes, exact_within)
 
     def chances(self, rules: Table) -> Chances:
         logit = logits(self.structure, rules)[self.rules].clip(-14, 14)
         of_items = logit[self.nodes :]
         return Chances(logistic(logit[: self.nodes]), of_items, -np.log1p(np.exp(of_items)))
 
-    def solver(self, students: int) -> Propagation:
-        return Propagation(self._starts, self._edges, (len(ABILITY_SHARES), self.nodes, students))
+    def solver(self, students: int) -> Elimination | Propagation:
+        shape = len(ABILITY_SHARES), self.nodes, students
+        return self._exact or Propagation(self._starts, self._edges, shape)
 
 
 class Beliefs(NamedTuple):

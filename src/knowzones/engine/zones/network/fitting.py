@@ -37,6 +37,7 @@ STEPS = 40
 MOMENTUM = 0.75
 LONGEST_STEP = 1.0
 LEAST_GAIN = 0.3  # From low to high: knowing never lowers a chance.
+EXACT_WITHIN = 3_000_000  # Products for each step and ability.
 ENOUGH = 1500  # Answers to an item. Further students would barely change its rule.
 
 # What each of (low, high, near, slope) adds to a logit, by readiness and ability.
@@ -51,7 +52,9 @@ def fit(evidence: Evidence, graph: SkillGraph, progress: Progress = silent) -> M
     sittings = sittings_of(evidence)
     structure = Structure.of(evidence, graph, sittings)
     scores = _sample(scores_of(evidence, structure))
-    part = Part(structure, structure.observed, np.flatnonzero(~np.isnan(scores).all(axis=1)))
+    answered = np.flatnonzero(~np.isnan(scores).all(axis=1))
+    affordable = EXACT_WITHIN / max(scores.shape[1], 100)
+    part = Part(structure, structure.observed, answered, exact_within=affordable)
     learner = _Learner(part)
     counts = np.zeros((2, len(structure.kinds), 3, len(ABILITIES)))
     sample = [Block(part, scores[:, rows]) for rows in blocks(scores.shape[1])]

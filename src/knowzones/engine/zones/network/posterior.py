@@ -13,6 +13,7 @@ from knowzones.engine.zones.network.scores import scores_of
 
 # The model itself may be wrong, so no answers make anything surer than this.
 DOUBT = 0.001
+EXACT_WITHIN = 100_000  # Products for each student and ability; enough for any 12 skills.
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,7 @@ def posterior(model: Model, evidence: Evidence, progress: Progress = silent) -> 
     scores = scores_of(evidence, structure)
     wanted = ~np.isnan(scores).all(axis=1)
     wanted[:questions] = True
-    part = Part(structure, structure.nodes, np.flatnonzero(wanted))
+    part = Part(structure, structure.nodes, np.flatnonzero(wanted), exact_within=EXACT_WITHIN)
     chances = part.chances(model.rules)
     factors = part.nodes + part.groups[np.argsort(part.items)[:questions]]
     right = logistic(logits(structure, model.rules)[structure.nodes :][:questions])

@@ -10,6 +10,7 @@ import numpy as np
 from knowzones.engine.zones.network.kernels import Compact, Indices, Table, kernel, rescale
 
 ROUNDS = 5  # From a cold start. While fitting, each step goes on from the last for one round.
+DAMP=True
 MOST_ODDS = 1e12
 MOST_EVIDENCE = 1e150
 
@@ -133,6 +134,7 @@ def _send(
         more = max(1 - none - one, 0.0)
         if_known = potential[0, j] * none + potential[1, j] * one + potential[2, j] * more
         fresh = (potential[1, j] * none + potential[2, j] * (1 - none)) / if_known
+        fresh = np.sqrt(fresh * message[j]) if DAMP else fresh
         below[j] = min(max(below[j] * fresh / message[j], 1 / MOST_EVIDENCE), MOST_EVIDENCE)
         message[j] = fresh
 
