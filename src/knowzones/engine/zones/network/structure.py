@@ -1,5 +1,6 @@
 """Which unknowns a course's network has, and what each of them and each answer depends on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -8,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from knowzones.engine.zones.cohorts import in_any
 from knowzones.engine.zones.evidence import Evidence
 from knowzones.engine.zones.graph import SkillGraph
 from knowzones.engine.zones.vocabulary import Skill
@@ -49,10 +51,9 @@ class Structure:
     def of(cls, evidence: Evidence, graph: SkillGraph, sittings: frozenset[Sitting]) -> "Structure":
         questions = evidence.questions
         tested = {graph.index[skill] for question in questions for skill in question.skills}
-        requires, ancestors = _direct_requirements(graph)
-        below = 0
-        for position in tested:
-            below |= ancestors[position] | 1 << position
+        ancestors = _ancestors(graph)
+        requires = [_topmost(required, ancestors) for required in graph.requires]
+        below = in_any(ancestors, tested) | sum(1 << position for position in tested)
         first = [position for position in graph.order if below >> position & 1]
         last = [position for position in graph.order if not below >> position & 1]
 
@@ -78,7 +79,11 @@ class Structure:
             return node.get((skill, exam), node[skill, now])
 
         asked = [[node_at(skill, each.exam) for skill in each.skills] for each in questions]
-        items = [tuple(sorted(set(on))) for on in asked] + [(one,) for on in asked for one in on]
+        items = []
+        for question in questions:
+            topmost = _topmost([graph.index[skill] for skill in question.skills], ancestors)
+            items.append(tuple(sorted(node_at(graph.skills[at], question.exam) for at in topmost)))
+        items += [(one,) for on in asked for one in on]
         group = {parents: at for at, parents in enumerate(dict.fromkeys(items))}
         kinds = [Kind.SKILL if exam == now else Kind.EARLIER for _, exam in node]
         kinds += [Kind.MARK] * len(asked) + [Kind.TAG] * (len(items) - len(asked))
@@ -115,17 +120,20 @@ def sittings_of(evidence: Evidence) -> frozenset[Sitting]:
     )
 
 
-def _direct_requirements(graph: SkillGraph) -> tuple[list[list[int]], list[int]]:
-    """What each skill requires other than through another requirement, and its ancestors as bits.
-
-    A link that repeats a longer path says nothing new, and would count its prerequisite twice.
-    """
-    direct: list[list[int]] = [[] for _ in graph.skills]
+def _ancestors(graph: SkillGraph) -> list[int]:
+    """For each skill, a bit for every skill that it requires, however remotely."""
     ancestors = [0] * len(graph)
     for skill in graph.order:
         for required in graph.requires[skill]:
-            ancestors[skill] |= ancestors[required]
-        direct[skill] = [each for each in graph.requires[skill] if not ancestors[skill] >> each & 1]
-        for required in direct[skill]:
-            ancestors[skill] |= 1 << required
-    return direct, ancestors
+            ancestors[skill] |= ancestors[required] | 1 << required
+    return ancestors
+
+
+def _topmost(skills: Sequence[int], ancestors: list[int]) -> list[int]:
+    """Those that none of the others requires.
+
+    The rest already bear on them through links. Counted a second time, they would make the
+    shortest of loops, on which propagation goes far wrong.
+    """
+    implied = in_any(ancestors, skills)
+    return [skill for skill in dict.fromkeys(skills) if not implied >> skill & 1]
