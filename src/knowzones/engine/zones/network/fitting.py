@@ -33,11 +33,12 @@ from knowzones.engine.zones.network.structure import (
 )
 
 # A fixed number, so that one more mark moves a result a little and never by a jump.
-STEPS = 40
+STEPS = 30
 MOMENTUM = 0.75
 LONGEST_STEP = 1.0
 LEAST_GAIN = 0.3  # From low to high: knowing never lowers a chance.
 EXACT_WITHIN = 3_000_000  # Products for each step and ability.
+LEAST_SLOPE = 0.8
 ENOUGH = 1500  # Answers to an item. Further students would barely change its rule.
 
 # What each of (low, high, near, slope) adds to a logit, by readiness and ability.
@@ -122,16 +123,16 @@ class _Learner:
                 target[members] = family.mean
                 target[own] = learnt
         longest = np.abs(target - self.rules).max(axis=1, keepdims=True, initial=LONGEST_STEP)
-        reached = _monotone(self.rules + (target - self.rules) * LONGEST_STEP / longest)
-        self.rules = _monotone(reached + momentum * (reached - self._last))
+        reached = _monotone(self.rules + (target - self.rules) * LONGEST_STEP / longest, structure.kinds)
+        self.rules = _monotone(reached + momentum * (reached - self._last), structure.kinds)
         self._last = reached
 
 
-def _monotone(rules: Table) -> Table:
+def _monotone(rules: Table, kinds: NDArray[np.intp]) -> Table:
     """The nearest rules by which neither knowledge nor ability lowers a chance."""
     lacking = np.maximum(LEAST_GAIN - (rules[:, HIGH] - rules[:, LOW]), 0) / 2
     rules[:, LOW] -= lacking
     rules[:, HIGH] += lacking
     rules[:, NEAR] = rules[:, NEAR].clip(0, rules[:, HIGH] - rules[:, LOW])
-    rules[:, SLOPE] = rules[:, SLOPE].clip(0, 4)
+    rules[:, SLOPE] = rules[:, SLOPE].clip(np.where(kinds == Kind.SKILL, LEAST_SLOPE, 0), 4)
     return rules

@@ -30,11 +30,11 @@ class Expectation(NamedTuple):
 EXPECTED = {
     Kind.SKILL: Expectation((-3.0, 1.0, 0.3, 1.3), (0.7, 1.0, 0.3, 0.5), (0.7, 1.0, 0.3, 0.4), 0.3),
     Kind.EARLIER: Expectation((-2.2, 1.0, 0, 0.3), (0.3, 0.7, 0.1, 0.2), (0.3, 0.5, 0.1, 0.1), 0),
-    Kind.MARK: Expectation((-1.5, 1.8, 0.3, 0.3), (0.4, 0.4, 0.4, 0.4), (0.9, 0.9, 0.5, 0.3), 0.4),
+    Kind.MARK: Expectation((-1.4, 1.8, 0.3, 0.4), (0.4, 0.4, 0.4, 0.4), (1.7, 1.7, 0.5, 0.35), 0.7),
     Kind.TAG: Expectation((-2.2, 2.2, 0, 0.1), (0.3, 0.3, 0.1, 0.1), (0.5, 0.5, 0.1, 0.1), 0.3),
 }
 # The expected spread counts for as much as this many rules of the class.
-SPREAD_WEIGHT = 8
+SPREAD_WEIGHT = 20
 
 
 class Family:
