@@ -10,46 +10,26 @@ FLOOR = 1e-9
 
 @kernel
 def weigh(
-    scores: Compact,
-    seen: Compact,
-    groups: Indices,
-    logit: Table,
-    log_wrong: Table,
-    potentials: Table,
-    likelihood: Table,
+    scores: Compact, groups: Indices, chances: Table, potentials: Table, likelihood: Table
 ) -> None:
-    """potentials[t, group, r] * likelihood[t] = the product of p^score (1 - p)^(1 - score).
+    """potentials[t, group, r] * likelihood[t] = the product of s p + (1 - s)(1 - p).
 
-    The product is over the group's items, which must be adjacent, and p is an item's chance at
-    readiness r and ability t. The largest potential of a group is 1.
+    The product is over the group's items, which must be adjacent: s is an item's score, a half for
+    a blank, and p its chance at readiness r and ability t. A group's largest potential is 1.
     """
     items, students = scores.shape
-    lift = np.empty((2, students))
-    run = 0
-    for item in range(items):
-        group = groups[item]
-        for r in range(2):
-            gain = logit[item, r, 0] - logit[item, 2, 0]
-            whole = np.exp(gain)
-            for j in range(students):
-                lift[r, j] = whole if scores[item, j] == 1 else 1.0
-            for j in range(students):
-                if scores[item, j] * (1 - scores[item, j]) > 0:
-                    lift[r, j] = np.exp(gain * scores[item, j])
-        run += 1
-        due = run == 8 or item == items - 1 or groups[item + 1] != group
-        for t in range(len(potentials)):
-            for r in range(2):
-                ratio = np.exp(log_wrong[item, r, t] - log_wrong[item, 2, t])
+    for t in range(len(potentials)):
+        run = 0
+        for item in range(items):
+            group = groups[item]
+            for r in range(3):
+                chance = chances[item, r, t]
                 for j in range(students):
-                    potentials[t, group, r, j] *= lift[r, j] * (1 + seen[item, j] * (ratio - 1))
-            right, wrong = logit[item, 2, t], log_wrong[item, 2, t]
-            for j in range(students):
-                likelihood[t, 1, j] += scores[item, j] * right + seen[item, j] * wrong
-            if due:
+                    potentials[t, group, r, j] *= 1 - chance + scores[item, j] * (2 * chance - 1)
+            run += 1
+            if run == 12 or item == items - 1 or groups[item + 1] != group:
                 _normalise(potentials[t, group], likelihood[t])
-        if due:
-            run = 0
+                run = 0
 
 
 @kernel
@@ -69,12 +49,13 @@ def count(
     scores: Compact,
     seen: Compact,
     factors: Indices,
+    chances: Table,
     weights: Compact,
     readiness: Compact,
     known: Compact,
     counts: Table,
 ) -> None:
-    """counts[0, rule, r, t] = expected students at readiness r and ability t; [1] = their score."""
+    """counts[0, rule, r, t] = expected students at readiness r and ability t; [1] = successes."""
     nodes, students = known.shape[1], scores.shape[1]
     for t in range(len(weights)):
         for r in range(3):
@@ -85,10 +66,12 @@ def count(
                     successes += weights[t, j] * known[t, node, r, j]
                 counts[0, node, r, t], counts[1, node, r, t] = trials, successes
             for item in range(len(factors)):
-                factor = factors[item]
+                factor, chance = factors[item], chances[item, r, t]
+                right, wrong = np.float32(chance), np.float32(1 - chance)
                 trials = successes = np.float32(0)
                 for j in range(students):
-                    weight = weights[t, j] * readiness[t, factor, r, j]
-                    trials += weight * seen[item, j]
-                    successes += weight * scores[item, j]
+                    weight = weights[t, j] * readiness[t, factor, r, j] * seen[item, j]
+                    hit, miss = scores[item, j] * right, (np.float32(1) - scores[item, j]) * wrong
+                    trials += weight
+                    successes += weight * hit / (hit + miss)
                 counts[0, nodes + item, r, t], counts[1, nodes + item, r, t] = trials, successes

@@ -28,14 +28,6 @@ def thread_pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(min(len(usable) if usable else os.cpu_count() or 1, 8))
 
 
-class Chances(NamedTuple):
-    """A part's rules, each by readiness and ability."""
-
-    of_nodes: Table
-    logit: Table  # Of the items, as is the next.
-    log_wrong: Table
-
-
 class Part:
     """A structure's first `nodes` nodes and some of its items, laid out for the kernels."""
 
@@ -53,10 +45,9 @@ class Part:
         self._edges = np.array([parent for each in self.parents for parent in each], np.intp)
         self._exact = Elimination.plan(self.parents, nodes, exact_within)
 
-    def chances(self, rules: Table) -> Chances:
-        logit = logits(self.structure, rules)[self.rules].clip(-14, 14)
-        of_items = logit[self.nodes :]
-        return Chances(logistic(logit[: self.nodes]), of_items, -np.log1p(np.exp(of_items)))
+    def chances(self, rules: Table) -> Table:
+        """The part's rules by readiness by ability."""
+        return logistic(logits(self.structure, rules)[self.rules].clip(-14, 14))
 
     def solver(self, students: int) -> Elimination | Propagation:
         shape = len(ABILITY_SHARES), self.nodes, students
@@ -76,20 +67,18 @@ class Block:
     def __init__(self, part: Part, scores: Compact) -> None:
         self._part = part
         scores = np.ascontiguousarray(scores[part.items])
-        self._scores = np.nan_to_num(scores), (~np.isnan(scores)).astype(np.float32)
+        self._scores = np.nan_to_num(scores, nan=0.5), (~np.isnan(scores)).astype(np.float32)
         self._solver = part.solver(scores.shape[1])
 
-    def beliefs(self, chances: Chances) -> Beliefs:
+    def beliefs(self, chances: Table) -> Beliefs:
         part, abilities, students = self._part, len(ABILITY_SHARES), self._scores[0].shape[1]
         potentials = np.ones((abilities, len(part.parents) - part.nodes, 3, students))
         likelihood = np.zeros((abilities, 2, students))
         likelihood[:, 0] = ABILITY_SHARES[:, None]
-        answers.weigh(
-            *self._scores, part.groups, chances.logit, chances.log_wrong, potentials, likelihood
-        )
+        answers.weigh(self._scores[0], part.groups, chances[part.nodes :], potentials, likelihood)
         readiness = np.empty((abilities, len(part.parents), 3, students), np.float32)
         known = np.empty((abilities, part.nodes, 3, students), np.float32)
-        self._solver.solve(chances.of_nodes, potentials, likelihood, readiness, known)
+        self._solver.solve(chances[: part.nodes], potentials, likelihood, readiness, known)
 
         joint = np.log(likelihood[:, 0]) + likelihood[:, 1]
         top = joint.max(axis=0)
@@ -97,9 +86,9 @@ class Block:
         total = weights.sum(axis=0)
         return Beliefs((weights / total).astype(np.float32), readiness, known, top + np.log(total))
 
-    def counts(self, chances: Chances) -> Table:
+    def counts(self, chances: Table) -> Table:
         """Expected trials and successes, for each of the part's rules, readiness and ability."""
         part, beliefs = self._part, self.beliefs(chances)
         counts = np.empty((2, len(part.rules), 3, len(ABILITY_SHARES)))
-        answers.count(*self._scores, part.nodes + part.groups, *beliefs[:3], counts)
+        answers.count(*self._scores, part.nodes + part.groups, chances[part.nodes :], *beliefs[:3], counts)
         return counts

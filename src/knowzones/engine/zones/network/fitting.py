@@ -21,7 +21,7 @@ from knowzones.engine.zones.network.model import (
     logistic,
     logits,
 )
-from knowzones.engine.zones.network.priors import Family
+from knowzones.engine.zones.network.priors import Family, stretches
 from knowzones.engine.zones.network.scores import scores_of
 from knowzones.engine.zones.network.structure import (
     ONE_SHORT,
@@ -36,7 +36,7 @@ from knowzones.engine.zones.network.structure import (
 STEPS = 30
 MOMENTUM = 0.75
 LONGEST_STEP = 1.0
-LEAST_GAIN = 0.3  # From low to high: knowing never lowers a chance.
+LEAST_GAIN = 1.0  # From low to high: knowing never lowers a chance.
 EXACT_WITHIN = 3_000_000  # Products for each step and ability.
 LEAST_SLOPE = 0.8
 ENOUGH = 1500  # Answers to an item. Further students would barely change its rule.
@@ -106,6 +106,7 @@ class _Learner:
         self._informed[[node for group in part.parents[part.nodes :] for node in group]] = True
         self.rules = np.array([self._families[kind].mean for kind in Kind])[structure.kinds]
         self._last = self.rules
+        self._stretch = stretches(structure, part.items)
 
     def step(self, trials: Table, successes: Table, *, momentum: float) -> None:
         structure = self._structure
@@ -119,7 +120,7 @@ class _Learner:
         for kind, family in self._families.items():
             members = structure.kinds == kind
             if (own := members & self._informed).any():
-                learnt = family.learn(self.rules[own], gradient[own], information[own])
+                learnt = family.learn(self.rules[own], gradient[own], information[own], self._stretch[own])
                 target[members] = family.mean
                 target[own] = learnt
         longest = np.abs(target - self.rules).max(axis=1, keepdims=True, initial=LONGEST_STEP)

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knowzones.engine.zones.network.kernels import Table
 from knowzones.engine.zones.network.model import HIGH, LOW
-from knowzones.engine.zones.network.structure import Kind
+from knowzones.engine.zones.network.structure import Kind, Structure
 
 Figures = tuple[float, float, float, float]  # Low, high, near, slope.
 
@@ -28,9 +29,9 @@ class Expectation(NamedTuple):
 
 
 EXPECTED = {
-    Kind.SKILL: Expectation((-3.0, 1.0, 0.3, 1.3), (0.7, 1.0, 0.3, 0.5), (0.7, 1.0, 0.3, 0.4), 0.3),
-    Kind.EARLIER: Expectation((-2.2, 1.0, 0, 0.3), (0.3, 0.7, 0.1, 0.2), (0.3, 0.5, 0.1, 0.1), 0),
-    Kind.MARK: Expectation((-1.4, 1.8, 0.3, 0.4), (0.4, 0.4, 0.4, 0.4), (1.7, 1.7, 0.5, 0.35), 0.7),
+    Kind.SKILL: Expectation((-2.6, 0.9, 0.3, 1.4), (1.2, 1.5, 0.3, 0.5), (0.7, 1.0, 0.3, 0.4), 0.3),
+    Kind.EARLIER: Expectation((-1.8, 0.8, 0, 0.3), (0.3, 0.7, 0.1, 0.2), (0.3, 0.5, 0.1, 0.1), 0),
+    Kind.MARK: Expectation((-1.5, 1.8, 0.3, 0.4), (0.4, 0.4, 0.4, 0.4), (1.7, 1.7, 0.5, 0.35), 0.7),
     Kind.TAG: Expectation((-2.2, 2.2, 0, 0.1), (0.3, 0.3, 0.1, 0.1), (0.5, 0.5, 0.1, 0.1), 0.3),
 }
 # The expected spread counts for as much as this many rules of the class.
@@ -46,20 +47,42 @@ class Family:
         self.covariance = self._expected_covariance = expected.covariance
         self._sureness = np.diag(1 / np.square(expected.doubt))
 
-    def learn(self, rules: Table, gradient: Table, information: Table) -> Table:
-        """One Newton step for the rules and their mean together, then an EM step for the spread."""
-        precision = np.linalg.inv(self.covariance)
+    def learn(self, rules: Table, gradient: Table, information: Table, stretch: Table) -> Table:
+        """One Newton step for the rules and their mean together, then an EM step for the spread.
+
+        `stretch` multiplies the family's standard deviations, for each rule.
+        """
+        scale = stretch[:, :, None] * stretch[:, None, :]
+        precision = np.linalg.inv(self.covariance) / scale
         uncertainty = np.linalg.inv(information + precision)
-        pull = gradient + np.einsum("nij,nj->ni", information, rules)
-        alone = np.einsum("nij,nj->ni", uncertainty, pull)
-        pooled = len(rules) * precision - precision @ uncertainty.sum(axis=0) @ precision
+        following = uncertainty @ precision  # How far each rule moves when the mean does.
+        alone = _times(uncertainty, gradient + _times(information, rules))
         self.mean = np.linalg.solve(
-            pooled + self._sureness,
-            precision @ alone.sum(axis=0) + self._sureness @ self._expected_mean,
+            (precision - precision @ following).sum(axis=0) + self._sureness,
+            _times(precision, alone).sum(axis=0) + self._sureness @ self._expected_mean,
         )
-        rules = alone + uncertainty @ (precision @ self.mean)
+        rules = alone + following @ self.mean
         apart = rules - self.mean
-        scatter = np.einsum("ni,nj->ij", apart, apart) + uncertainty.sum(axis=0)
+        scatter = ((apart[:, :, None] * apart[:, None, :] + uncertainty) / scale).sum(axis=0)
         scatter += SPREAD_WEIGHT * self._expected_covariance
         self.covariance = scatter / (len(rules) + SPREAD_WEIGHT)
         return rules
+
+
+def stretches(structure: Structure, answered: NDArray[np.intp]) -> Table:
+    """For each rule, its standard deviations as multiples of its family's.
+
+    Answers cannot tell a rare skill from one whose questions are all hard. The skill takes the
+    blame: the fewer questions it has, the more of their variance in difficulty moves to it.
+    """
+    parents = [structure.parents[structure.nodes + group] for group in structure.groups[answered]]
+    asked = np.bincount([node for each in parents for node in each], minlength=structure.nodes)
+    fewest = np.array([asked[list(each)].min() for each in parents])
+    stretch = np.ones((len(structure.kinds), 4))
+    stretch[: structure.nodes, HIGH] = np.sqrt(1 + 3 / np.maximum(asked, 1) ** 2)
+    stretch[structure.nodes + answered, LOW : HIGH + 1] = np.sqrt(1 - 0.9 / fewest**2)[:, None]
+    return stretch
+
+
+def _times(matrices: Table, vectors: Table) -> Table:
+    return np.einsum("nij,nj->ni", matrices, vectors)
