@@ -1,5 +1,5 @@
 """The `network` probabilities: one Bayesian network over the whole graph, learnt from the class.
 
 `fitting.fit` learns a `model.Model`, and `posterior.posterior` applies one to evidence. Both load
-Numba. `model`, `structure` and `notes` do not, so the web process can read a stored model.
+Numba. `model` and `notes` do not, so the web process can read a stored model.
 """

@@ -2,7 +2,14 @@
 
 import numpy as np
 
-from knowzones.engine.zones.network.kernels import Compact, Indices, Table, kernel, rescale
+from knowzones.engine.zones.network.kernels import (
+    Compact,
+    Indices,
+    Table,
+    kernel,
+    rescale,
+    subroutine,
+)
 
 # No answers rule a readiness out further than this, which keeps every message finite.
 FLOOR = 1e-9
@@ -32,7 +39,7 @@ def weigh(
                 run = 0
 
 
-@kernel
+@subroutine
 def _normalise(potential: Table, likelihood: Table) -> None:
     for j in range(potential.shape[1]):
         top = max(potential[0, j], potential[1, j], potential[2, j])

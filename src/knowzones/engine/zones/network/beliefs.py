@@ -1,8 +1,8 @@
 """From scores and rules to beliefs about a block of students."""
 
 import os
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from knowzones.engine.zones.network import answers
 from knowzones.engine.zones.network.elimination import Elimination
-from knowzones.engine.zones.network.kernels import Compact, Table
+from knowzones.engine.zones.network.kernels import Compact, Table, Tables
 from knowzones.engine.zones.network.model import ABILITY_SHARES, logistic, logits
 from knowzones.engine.zones.network.propagation import Propagation
 from knowzones.engine.zones.network.structure import Structure
@@ -19,8 +19,9 @@ from knowzones.engine.zones.network.structure import Structure
 BLOCK = 168
 
 
-def blocks(students: int) -> Iterator[slice]:
-    return (slice(start, start + BLOCK) for start in range(0, students, BLOCK))
+def block_count(students: int) -> int:
+    """An even number, which two cores share equally, unless the class is too small to divide."""
+    return min(students, 1) if students <= BLOCK // 2 else 2 * ceil(students / (2 * BLOCK))
 
 
 def thread_pool() -> ThreadPoolExecutor:
@@ -60,7 +61,6 @@ class Beliefs(NamedTuple):
     ability: Compact
     readiness: Compact  # For each factor, P(readiness | ability).
     known: Compact  # For each node, P(readiness and known | ability).
-    log_likelihood: Table  # For each student.
 
 
 class Block:
@@ -70,7 +70,7 @@ class Block:
         self._scores = np.nan_to_num(scores, nan=0.5), (~np.isnan(scores)).astype(np.float32)
         self._solver = part.solver(scores.shape[1])
 
-    def beliefs(self, chances: Table) -> Beliefs:
+    def beliefs(self, chances: Table, rounds: int) -> Beliefs:
         part, abilities, students = self._part, len(ABILITY_SHARES), self._scores[0].shape[1]
         potentials = np.ones((abilities, len(part.parents) - part.nodes, 3, students))
         likelihood = np.zeros((abilities, 2, students))
@@ -78,17 +78,19 @@ class Block:
         answers.weigh(self._scores[0], part.groups, chances[part.nodes :], potentials, likelihood)
         readiness = np.empty((abilities, len(part.parents), 3, students), np.float32)
         known = np.empty((abilities, part.nodes, 3, students), np.float32)
-        self._solver.solve(chances[: part.nodes], potentials, likelihood, readiness, known)
+        self._solver.solve(
+            Tables(chances[: part.nodes], potentials, likelihood, readiness, known), rounds
+        )
 
         joint = np.log(likelihood[:, 0]) + likelihood[:, 1]
-        top = joint.max(axis=0)
-        weights = np.exp(np.maximum(joint - top, -30))
-        total = weights.sum(axis=0)
-        return Beliefs((weights / total).astype(np.float32), readiness, known, top + np.log(total))
+        weights = np.exp(np.maximum(joint - joint.max(axis=0), -30))
+        return Beliefs((weights / weights.sum(axis=0)).astype(np.float32), readiness, known)
 
-    def counts(self, chances: Table) -> Table:
+    def counts(self, chances: Table, rounds: int) -> Table:
         """Expected trials and successes, for each of the part's rules, readiness and ability."""
-        part, beliefs = self._part, self.beliefs(chances)
+        part, beliefs = self._part, self.beliefs(chances, rounds)
         counts = np.empty((2, len(part.rules), 3, len(ABILITY_SHARES)))
-        answers.count(*self._scores, part.nodes + part.groups, chances[part.nodes :], *beliefs[:3], counts)
+        answers.count(
+            *self._scores, part.nodes + part.groups, chances[part.nodes :], *beliefs, counts
+        )
         return counts

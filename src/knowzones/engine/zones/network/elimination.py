@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knowzones.engine.zones.network.kernels import Compact, Indices, Table, kernel, rescale
+from knowzones.engine.zones.network.kernels import Compact, Indices, Table, Tables, kernel, rescale
 
 
 class Step(NamedTuple):
@@ -53,15 +53,9 @@ class Elimination(NamedTuple):
             place += rows.size
         return cls(np.array(steps, np.intp).reshape(-1, 4), np.concatenate(terms), firsts[-1])
 
-    def solve(
-        self,
-        chances: Table,
-        potentials: Table,
-        likelihood: Table,
-        readiness: Compact,
-        known: Compact,
-    ) -> None:
-        _eliminate(*self, chances, potentials, likelihood, readiness, known)
+    def solve(self, tables: Tables, rounds: int) -> None:
+        """One round is all that it ever needs."""
+        _eliminate(*self, *tables)
 
 
 def _order(factors: list[list[int]], nodes: int, most_products: float) -> list[Step] | None:

@@ -3,6 +3,8 @@
 Chances are multiplied rather than added as logarithms, since `exp` and `log` do not vectorise.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -11,13 +13,28 @@ Table = NDArray[np.float64]
 Compact = NDArray[np.float32]
 Indices = NDArray[np.intp]
 
-kernel = njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
+
+class Tables(NamedTuple):
+    """What either kind of inference reads, and fills in. Ability is t and readiness r."""
+
+    chances: Table  # [node, r, t]: P(known).
+    potentials: Table  # [t, group, r, student]: the likelihood of the group's answers, scaled.
+    likelihood: Table  # [t, 2, student]: see `rescale`. Multiplied by P(all answers | t), scaled.
+    readiness: Compact  # [t, factor, r, student]: filled with P(r | t, answers).
+    known: Compact  # [t, node, r, student]: filled with P(r and known | t, answers).
+
+
+kernel = njit(nogil=True, cache=True, error_model="numpy", fastmath=True, no_cfunc_wrapper=True)
+# Called only by kernels, and cached as part of them. With no wrappers it compiles sooner.
+subroutine = njit(
+    error_model="numpy", fastmath=True, no_cfunc_wrapper=True, no_cpython_wrapper=True
+)
 
 STEP = 1e120
 LOG_STEP = float(np.log(STEP))
 
 
-@kernel
+@subroutine
 def rescale(likelihood: Table) -> None:
     """Keep likelihood[0] in range. The value meant is that times exp(likelihood[1])."""
     for j in range(likelihood.shape[1]):

@@ -3,17 +3,15 @@
 import numpy as np
 
 from knowzones.engine.zones.evidence import Evidence
+from knowzones.engine.zones.network.scores import counted_marks
 
 FEW = 20  # Students. Below this the built-in expectations outweigh the class.
 
 
 def notes_on(evidence: Evidence) -> tuple[str, ...]:
     tags = evidence.tags
-    marked = ~np.isnan(evidence.points)
-    marked[tags["student"], tags["question"]] = False
-    answered = marked.any(axis=1)
-    answered[tags["student"]] = True
-    students = int(answered.sum())
+    marked = counted_marks(evidence)
+    students = len(np.union1d(np.flatnonzero(marked.any(axis=1)), tags["student"]))
     if not students:
         return ("Nobody has a mark yet, so the probabilities are only typical values.",)
 

@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 
 from knowzones.engine.progress import Progress, silent
 from knowzones.engine.zones.evidence import Evidence
-from knowzones.engine.zones.network.beliefs import Block, Part, blocks, thread_pool
+from knowzones.engine.zones.network.beliefs import Block, Part, block_count, thread_pool
 from knowzones.engine.zones.network.model import ABILITIES, Model, logistic, logits
-from knowzones.engine.zones.network.scores import scores_of
+from knowzones.engine.zones.network.scores import answered_items, scores_of
 
 # The model itself may be wrong, so no answers make anything surer than this.
 DOUBT = 0.001
+ROUNDS = 6  # Of propagation.
 EXACT_WITHIN = 100_000  # Products for each student and ability; enough for any 12 skills.
 
 
@@ -32,9 +33,8 @@ def posterior(model: Model, evidence: Evidence, progress: Progress = silent) -> 
     """
     structure, (students, questions) = model.structure, evidence.points.shape
     scores = scores_of(evidence, structure)
-    wanted = ~np.isnan(scores).all(axis=1)
-    wanted[:questions] = True
-    part = Part(structure, structure.nodes, np.flatnonzero(wanted), exact_within=EXACT_WITHIN)
+    wanted = np.union1d(np.arange(questions), answered_items(scores))
+    part = Part(structure, structure.nodes, wanted, exact_within=EXACT_WITHIN)
     chances = part.chances(model.rules)
     factors = part.nodes + part.groups[np.argsort(part.items)[:questions]]
     right = logistic(logits(structure, model.rules)[structure.nodes :][:questions])
@@ -46,7 +46,7 @@ def posterior(model: Model, evidence: Evidence, progress: Progress = silent) -> 
     )
 
     def solve(rows: slice) -> int:
-        ability, readiness, known, _ = Block(part, scores[:, rows]).beliefs(chances)
+        ability, readiness, known = Block(part, scores[:, rows]).beliefs(chances, ROUNDS)
         nodes = np.einsum("tj,tnrj->nj", ability, known)
         found.probabilities[rows] = nodes[structure.skill_nodes].T.clip(DOUBT, 1 - DOUBT)
         answers = np.einsum("tqrj,qrt->tqj", readiness[:, factors], right)
@@ -54,7 +54,8 @@ def posterior(model: Model, evidence: Evidence, progress: Progress = silent) -> 
         found.abilities[rows] = np.einsum("t,tj->j", ABILITIES, ability)
         return rows.start
 
+    edges = np.linspace(0, students, block_count(students) + 1).astype(int).tolist()
     with thread_pool() as pool:
-        for done in pool.map(solve, blocks(students)):
+        for done in pool.map(solve, map(slice, edges, edges[1:])):
             progress(done / students, "Inferring probabilities")
     return found

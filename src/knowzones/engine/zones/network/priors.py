@@ -77,7 +77,7 @@ def stretches(structure: Structure, answered: NDArray[np.intp]) -> Table:
     """
     parents = [structure.parents[structure.nodes + group] for group in structure.groups[answered]]
     asked = np.bincount([node for each in parents for node in each], minlength=structure.nodes)
-    fewest = np.array([asked[list(each)].min() for each in parents])
+    fewest = np.array([asked[list(each)].min(initial=len(parents)) for each in parents])
     stretch = np.ones((len(structure.kinds), 4))
     stretch[: structure.nodes, HIGH] = np.sqrt(1 + 3 / np.maximum(asked, 1) ** 2)
     stretch[structure.nodes + answered, LOW : HIGH + 1] = np.sqrt(1 - 0.9 / fewest**2)[:, None]

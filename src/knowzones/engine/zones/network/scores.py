@@ -12,7 +12,7 @@ def scores_of(evidence: Evidence, structure: Structure) -> NDArray[np.float32]:
     students, tags = len(evidence.students), evidence.tags
     scores = np.full((len(structure.groups), students), np.nan, np.float32)
     for at, question in enumerate(evidence.questions):
-        scores[at] = mark_scores(evidence.points[:, at] / question.maximum, question.pass_share)
+        scores[at] = _mark_scores(evidence.points[:, at] / question.maximum, question.pass_share)
     scores[tags["question"], tags["student"]] = np.nan
 
     # Two graders judge one piece of work, so their tags are averaged and count once.
@@ -22,7 +22,18 @@ def scores_of(evidence: Evidence, structure: Structure) -> NDArray[np.float32]:
     return scores
 
 
-def mark_scores(shares: NDArray[np.float64], pass_share: float) -> NDArray[np.float64]:
+def counted_marks(evidence: Evidence) -> NDArray[np.bool_]:
+    """Students by questions: where there is a mark, and no tag stands in for it."""
+    marked = ~np.isnan(evidence.points)
+    marked[evidence.tags["student"], evidence.tags["question"]] = False
+    return marked
+
+
+def answered_items(scores: NDArray[np.float32]) -> NDArray[np.intp]:
+    return np.flatnonzero(~np.isnan(scores).all(axis=1))
+
+
+def _mark_scores(shares: NDArray[np.float64], pass_share: float) -> NDArray[np.float64]:
     """Straight lines from no marks (0) through the pass share (a half) to full marks (1)."""
     middle = min(max(pass_share, 1e-6), 1 - 1e-6)
     return np.interp(shares, (0, middle, 1), (0, 0.5, 1))

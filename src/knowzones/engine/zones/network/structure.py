@@ -110,14 +110,9 @@ class Structure:
 
 
 def sittings_of(evidence: Evidence) -> frozenset[Sitting]:
-    answered = ~np.isnan(evidence.points).all(axis=0)
-    answered[evidence.tags["question"]] = True
-    return frozenset(
-        (skill, question.exam)
-        for question, counts in zip(evidence.questions, answered.tolist(), strict=True)
-        for skill in question.skills
-        if counts
-    )
+    marked = np.flatnonzero(~np.isnan(evidence.points).all(axis=0))
+    answered = (evidence.questions[at] for at in np.union1d(marked, evidence.tags["question"]))
+    return frozenset((skill, question.exam) for question in answered for skill in question.skills)
 
 
 def _ancestors(graph: SkillGraph) -> list[int]:

@@ -1,0 +1,70 @@
+"""From expected counts to better rules: the maximisation step of fitting."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knowzones.engine.zones.network.beliefs import Part
+from knowzones.engine.zones.network.kernels import Table
+from knowzones.engine.zones.network.model import ABILITIES, HIGH, LOW, NEAR, SLOPE, logistic, logits
+from knowzones.engine.zones.network.priors import Family, stretches
+from knowzones.engine.zones.network.structure import ONE_SHORT, READY, UNREADY, Kind
+
+LONGEST_STEP = 1.0
+# Without these, ability alone could explain the answers, and "known" would come to mean nothing.
+LEAST_GAIN = 1.0  # From low to high.
+LEAST_SLOPE = 0.8  # Of a skill.
+STEEPEST = 4.0
+
+# What each of (low, high, near, slope) adds to a logit, by readiness and ability.
+_TERMS = np.zeros((4, 3, len(ABILITIES)))
+_TERMS[LOW, ONE_SHORT] = _TERMS[LOW, UNREADY] = _TERMS[HIGH, READY] = _TERMS[NEAR, ONE_SHORT] = 1
+_TERMS[SLOPE] = ABILITIES
+_PRODUCTS = _TERMS[:, None] * _TERMS
+
+
+class Learner:
+    """A rule with no answers of its own is its family's mean: the data cannot tell it apart."""
+
+    def __init__(self, part: Part) -> None:
+        self._structure = structure = part.structure
+        self._families = {kind: Family(kind) for kind in Kind}
+        self._informed: NDArray[np.bool_] = np.zeros(len(structure.kinds), bool)
+        self._informed[structure.nodes + part.items] = True
+        self._informed[[node for group in part.parents[part.nodes :] for node in group]] = True
+        self.rules = np.array([self._families[kind].mean for kind in Kind])[structure.kinds]
+        self._last = self.rules
+        self._stretch = stretches(structure, part.items)
+
+    def step(self, trials: Table, successes: Table, *, momentum: float) -> None:
+        structure = self._structure
+        chance = logistic(logits(structure, self.rules))
+        gradient = np.einsum("nrt,irt->ni", successes - trials * chance, _TERMS)
+        information = np.einsum("nrt,ijrt->nij", trials * chance * (1 - chance), _PRODUCTS)
+        narrow = structure.widths < 2
+        gradient[narrow, NEAR] = information[narrow, NEAR] = information[narrow, :, NEAR] = 0
+
+        target = self.rules.copy()
+        for kind, family in self._families.items():
+            members = structure.kinds == kind
+            if (own := members & self._informed).any():
+                learnt = family.learn(
+                    self.rules[own], gradient[own], information[own], self._stretch[own]
+                )
+                target[members] = family.mean
+                target[own] = learnt
+        longest = np.abs(target - self.rules).max(axis=1, keepdims=True, initial=LONGEST_STEP)
+        reached = _monotone(
+            self.rules + (target - self.rules) * LONGEST_STEP / longest, structure.kinds
+        )
+        self.rules = _monotone(reached + momentum * (reached - self._last), structure.kinds)
+        self._last = reached
+
+
+def _monotone(rules: Table, kinds: NDArray[np.intp]) -> Table:
+    """The nearest rules by which neither knowledge nor ability lowers a chance."""
+    lacking = np.maximum(LEAST_GAIN - (rules[:, HIGH] - rules[:, LOW]), 0) / 2
+    rules[:, LOW] -= lacking
+    rules[:, HIGH] += lacking
+    rules[:, NEAR] = rules[:, NEAR].clip(0, rules[:, HIGH] - rules[:, LOW])
+    rules[:, SLOPE] = rules[:, SLOPE].clip(np.where(kinds == Kind.SKILL, LEAST_SLOPE, 0), STEEPEST)
+    return rules
