@@ -51,7 +51,9 @@ def compute(course_id: int, progress: Progress = silent) -> Computed:
 
 def warm_up() -> None:
     """Compile the kernels, so that no instructor's first run waits for that."""
-    infer(Evidence(("",), (Question("", (Skill(""),)),), np.ones((1, 1))))
+    for skills in (1, 30):  # One is inferred exactly, and thirty together by propagation.
+        question = Question("", tuple(Skill(str(number)) for number in range(skills)))
+        infer(Evidence(("",), (question,), np.ones((1, 1))))
 
 
 @transaction.atomic

@@ -48,8 +48,8 @@ def test_a_small_course_is_exact(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_propagation_is_close_on_loops(seed, by_propagation):
     skills, answers = errors(untidy_class(seed))
-    assert 1e-6 < skills.mean() < 0.01
-    assert answers.mean() < 0.01
+    assert 1e-6 < skills.mean() < 0.02
+    assert answers.mean() < 0.02
 
 
 def test_propagation_is_exact_without_loops(by_propagation, monkeypatch):

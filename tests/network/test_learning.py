@@ -54,6 +54,13 @@ def test_a_skill_that_the_class_fails_is_unknown_rather_than_its_question_hard()
     assert infer(class_of(answers_of(known, rng), "ABCDEF")).probabilities[:, 0].mean() < 0.2
 
 
+def test_ability_does_not_explain_a_weak_students_failures_away():
+    rng = np.random.default_rng(0)
+    right = rng.logistic(size=(300, 24)) < 1.5 + 1.8 * rng.normal(size=(300, 1))
+    found = infer(class_of(right, "ABC" * 8)).probabilities
+    assert found[right.mean(axis=1) < 0.3].mean() < 0.2
+
+
 def test_tested_and_untested_skills_are_calibrated_on_a_graph_with_loops():
     links = simulated_class(students=1, skills=250, questions=1).links
     evidence, known, tested = simulate(links, gated, students=100, seed=0)

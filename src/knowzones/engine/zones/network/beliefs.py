@@ -1,6 +1,5 @@
 """From scores and rules to beliefs about a block of students."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from math import ceil
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from knowzones.engine.cores import usable_cores
 from knowzones.engine.zones.network import answers
 from knowzones.engine.zones.network.elimination import Elimination
 from knowzones.engine.zones.network.kernels import Compact, Table, Tables
@@ -17,6 +17,7 @@ from knowzones.engine.zones.network.structure import Structure
 
 # Students taken together. Sums are added block by block, so threads cannot change a result.
 BLOCK = 168
+MOST_THREADS = 8  # Each holds a block, which for a large graph is some tens of megabytes.
 
 
 def block_count(students: int) -> int:
@@ -25,8 +26,7 @@ def block_count(students: int) -> int:
 
 
 def thread_pool() -> ThreadPoolExecutor:
-    usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
-    return ThreadPoolExecutor(min(len(usable) if usable else os.cpu_count() or 1, 8))
+    return ThreadPoolExecutor(min(usable_cores(), MOST_THREADS))
 
 
 class Part:

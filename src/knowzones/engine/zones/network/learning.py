@@ -13,7 +13,8 @@ LONGEST_STEP = 1.0
 # Without these, ability alone could explain the answers, and "known" would come to mean nothing.
 LEAST_GAIN = 1.0  # From low to high.
 LEAST_SLOPE = 0.8  # Of a skill.
-STEEPEST = 4.0
+SKILLS_FIRST = 2.0  # A skill's least slope, as a multiple of the marks' mean slope.
+STEEPEST_SKILL, STEEPEST_ANSWER = 4.0, 1.5
 
 # What each of (low, high, near, slope) adds to a logit, by readiness and ability.
 _TERMS = np.zeros((4, 3, len(ABILITIES)))
@@ -66,5 +67,8 @@ def _monotone(rules: Table, kinds: NDArray[np.intp]) -> Table:
     rules[:, LOW] -= lacking
     rules[:, HIGH] += lacking
     rules[:, NEAR] = rules[:, NEAR].clip(0, rules[:, HIGH] - rules[:, LOW])
-    rules[:, SLOPE] = rules[:, SLOPE].clip(np.where(kinds == Kind.SKILL, LEAST_SLOPE, 0), STEEPEST)
+    skills, marks = kinds == Kind.SKILL, kinds == Kind.MARK
+    rules[:, SLOPE] = rules[:, SLOPE].clip(0, np.where(skills, STEEPEST_SKILL, STEEPEST_ANSWER))
+    least = max(LEAST_SLOPE, SKILLS_FIRST * rules[marks, SLOPE].sum() / max(marks.sum(), 1))
+    rules[skills, SLOPE] = np.maximum(rules[skills, SLOPE], least)
     return rules

@@ -14,7 +14,8 @@ from knowzones.engine.zones.network.scores import answered_items, scores_of
 # The model itself may be wrong, so no answers make anything surer than this.
 DOUBT = 0.001
 ROUNDS = 6  # Of propagation.
-EXACT_WITHIN = 100_000  # Products for each student and ability; enough for any 12 skills.
+EXACT_WITHIN = 100_000  # Products for each student and ability.
+FEW_NODES = 12  # Up to this many, ten times the cost is borne, which any likely exam fits in.
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,8 @@ def posterior(model: Model, evidence: Evidence, progress: Progress = silent) -> 
     structure, (students, questions) = model.structure, evidence.points.shape
     scores = scores_of(evidence, structure)
     wanted = np.union1d(np.arange(questions), answered_items(scores))
-    part = Part(structure, structure.nodes, wanted, exact_within=EXACT_WITHIN)
+    affordable = EXACT_WITHIN * (10 if structure.nodes <= FEW_NODES else 1)
+    part = Part(structure, structure.nodes, wanted, exact_within=affordable)
     chances = part.chances(model.rules)
     factors = part.nodes + part.groups[np.argsort(part.items)[:questions]]
     right = logistic(logits(structure, model.rules)[structure.nodes :][:questions])
