@@ -41,6 +41,7 @@ def measure(server, students, skills):
         verdicts = {(tested.concept_id, tested.level): bool(shown % 2)}
         start = time.perf_counter()
         store_tags(course, {(student.pk, tested.question_id): verdicts})
+        course.refresh_from_db()
         # Asking for whole pages meanwhile would take a core from the worker.
         eventually(lambda: course.runs.filter(revision=course.revision).exists(), every=0.02)
         stamps.append(eventually(current_stamp))
