@@ -70,6 +70,14 @@ def test_tested_and_untested_skills_are_calibrated_on_a_graph_with_loops():
         assert auc(known[:, skills], found[:, skills]) > 0.9
 
 
+def test_a_multiple_choice_question_is_expected_to_be_easier_to_guess():
+    evidence = class_of([[1, 1], [0, 0]], "AB")
+    plain, other = evidence.questions
+    found = infer(replace(evidence, questions=(plain, replace(other, format="choice"))))
+    assert found.model.guess[1] > found.model.guess[0] + 0.05
+    assert found.probabilities[0, 1] < found.probabilities[0, 0]
+
+
 def test_partial_marks_count_in_part():
     shares = np.linspace(0, 1, 41)
     found = infer(class_of(np.repeat(shares[:, None], 2, axis=1), "AA")).probabilities[:, 0]

@@ -29,7 +29,7 @@ def fit(evidence: Evidence, graph: SkillGraph, progress: Progress = silent) -> M
     scores = _sample(scores_of(evidence, structure), structure)
     affordable = EXACT_WITHIN / max(scores.shape[1], 100)
     part = Part(structure, structure.observed, answered_items(scores), exact_within=affordable)
-    learner = Learner(part)
+    learner = Learner(part, evidence.questions)
     counts = np.zeros((2, len(structure.kinds), 3, len(ABILITY_SHARES)))
     blocks = block_count(scores.shape[1])
     sample = [Block(part, scores[:, first::blocks]) for first in range(blocks)]

@@ -1,12 +1,15 @@
 """From expected counts to better rules: the maximisation step of fitting."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
+from knowzones.engine.zones.evidence import Question
 from knowzones.engine.zones.network.beliefs import Part
 from knowzones.engine.zones.network.kernels import Table
 from knowzones.engine.zones.network.model import ABILITIES, HIGH, LOW, NEAR, SLOPE, logistic, logits
-from knowzones.engine.zones.network.priors import Family, stretches
+from knowzones.engine.zones.network.priors import Family, offsets, stretches
 from knowzones.engine.zones.network.structure import ONE_SHORT, READY, UNREADY, Kind
 
 LONGEST_STEP = 1.0
@@ -26,13 +29,15 @@ _PRODUCTS = _TERMS[:, None] * _TERMS
 class Learner:
     """A rule with no answers of its own is its family's mean: the data cannot tell it apart."""
 
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: Part, questions: Sequence[Question]) -> None:
         self._structure = structure = part.structure
         self._families = {kind: Family(kind) for kind in Kind}
         self._informed: NDArray[np.bool_] = np.zeros(len(structure.kinds), bool)
         self._informed[structure.nodes + part.items] = True
         self._informed[[node for group in part.parents[part.nodes :] for node in group]] = True
-        self.rules = np.array([self._families[kind].mean for kind in Kind])[structure.kinds]
+        self._offsets = offsets(structure, questions)
+        means = np.array([family.mean for family in self._families.values()])
+        self.rules = means[structure.kinds] + self._offsets
         self._last = self.rules
         self._stretch = stretches(structure, part.items)
 
@@ -44,15 +49,17 @@ class Learner:
         narrow = structure.widths < 2
         gradient[narrow, NEAR] = information[narrow, NEAR] = information[narrow, :, NEAR] = 0
 
-        target = self.rules.copy()
+        plain = self.rules - self._offsets
+        target = plain.copy()
         for kind, family in self._families.items():
             members = structure.kinds == kind
             if (own := members & self._informed).any():
                 learnt = family.learn(
-                    self.rules[own], gradient[own], information[own], self._stretch[own]
+                    plain[own], gradient[own], information[own], self._stretch[own]
                 )
                 target[members] = family.mean
                 target[own] = learnt
+        target += self._offsets
         longest = np.abs(target - self.rules).max(axis=1, keepdims=True, initial=LONGEST_STEP)
         reached = _monotone(
             self.rules + (target - self.rules) * LONGEST_STEP / longest, structure.kinds

@@ -1,10 +1,12 @@
 """What rules of each kind are like: a normal distribution, itself learnt from the class."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from knowzones.engine.zones.evidence import Question
 from knowzones.engine.zones.network.kernels import Table
 from knowzones.engine.zones.network.model import HIGH, LOW
 from knowzones.engine.zones.network.structure import Kind, Structure
@@ -36,6 +38,7 @@ EXPECTED = {
 }
 # The expected spread counts for as much as this many rules of the class.
 SPREAD_WEIGHT = 20
+GUESSABLE = 0.5  # Added to `low` for a multiple-choice or unclear question: 18% becomes 27%.
 
 
 class Family:
@@ -67,6 +70,13 @@ class Family:
         scatter += SPREAD_WEIGHT * self._expected_covariance
         self.covariance = scatter / (len(rules) + SPREAD_WEIGHT)
         return rules
+
+
+def offsets(structure: Structure, questions: Sequence[Question]) -> Table:
+    """For each rule, how far from its family's mean it is expected to be."""
+    offset = np.zeros((len(structure.kinds), 4))
+    offset[structure.kinds == Kind.MARK, LOW] = [GUESSABLE * bool(q.format) for q in questions]
+    return offset
 
 
 def stretches(structure: Structure, answered: NDArray[np.intp]) -> Table:
