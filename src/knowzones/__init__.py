@@ -10,6 +10,8 @@ from knowzones.errors import InputError
 _HOMES = {
     "assess": "verbs.assess",
     "AssessResult": "verbs.assess",
+    "design": "verbs.design",
+    "DesignResult": "verbs.design",
     "trace": "verbs.trace",
     "TraceResult": "verbs.trace",
     "search": "verbs.search",
@@ -23,6 +25,7 @@ _HOMES = {
 if TYPE_CHECKING:
     from knowzones.verbs.assess import AssessResult, assess
     from knowzones.verbs.compare import CompareResult, compare
+    from knowzones.verbs.design import DesignResult, design
     from knowzones.verbs.search import SearchResult, search
     from knowzones.verbs.simulate import SimulateResult, simulate
     from knowzones.verbs.trace import TraceResult, trace
@@ -41,12 +44,14 @@ __version__ = "0.1.0"
 __all__ = [
     "AssessResult",
     "CompareResult",
+    "DesignResult",
     "InputError",
     "SearchResult",
     "SimulateResult",
     "TraceResult",
     "assess",
     "compare",
+    "design",
     "search",
     "simulate",
     "trace",

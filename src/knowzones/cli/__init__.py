@@ -12,6 +12,7 @@ from knowzones import InputError, __version__
 COMMANDS = {
     "serve": "Run the whole web app on this computer.",
     "assess": "Infer what each student knows from an exam's marks.",
+    "design": "Find how much a draft exam would show, or choose its questions.",
     "trace": "Fit a student model to a practice log.",
     "search": "Find how specific each parameter of a student model should be.",
     "simulate": "Run an ACT-R model many times, and count its answers.",

@@ -46,6 +46,15 @@ def read_evidence(
     return joining.evidence(), (*joining.notices, *replies.unused(joining.readings))
 
 
+def read_bank(map: Source, links: Source | None = None) -> tuple[Evidence, tuple[str, ...]]:
+    """Questions and links that nobody has answered, and the notices on them."""
+    joining = _Joining(map, Replies())
+    joining.add_every_question()
+    if links:
+        joining.add_links(links)
+    return joining.evidence(), tuple(joining.notices)
+
+
 def place_among(
     tested: Sequence[Skill], skill: Skill, reading: Reading, tag: TagEntry, map_name: str
 ) -> int:
@@ -171,6 +180,11 @@ class _Joining:
         words = "taken to test the same skills in every exam that has a question of that name"
         self._notice(self.map, f"these are {words}:", self._names(repeated))
 
+    def add_every_question(self) -> None:
+        for position, entry in enumerate(self.map.questions):
+            exam = self.exams.setdefault(name_key(entry.exam), _Exam(entry.exam))
+            self._asked(position, exam, entry.maximum or 1.0)
+
     def add_links(self, source: Source) -> None:
         reading = self._read(source, "links")
         if not any(name_key(concept) in self.spellings for concept in reading.concepts):
@@ -197,7 +211,7 @@ class _Joining:
 
     def evidence(self) -> Evidence:
         exams = self._exams_in_order()
-        if len(exams) > 1:
+        if len(exams) > 1 and self.students:
             order = ", then ".join(exam.name for exam in exams)
             self.notices.append(f"The exams are taken in this order, oldest first: {order}.")
         columns = [

@@ -182,7 +182,7 @@ def next_section(rows: Sequence[tuple[str, NextQuestion, NextSkill]]) -> Section
         *(Column("Skill"), Column("Probability", ".2f")),
     ]
     cells = [
-        (student, question.question, question.bits, str(Skill(*skill[:2])), skill.probability)
+        (student, question.question, question.bits, str(skill.skill), skill.probability)
         for student, question, skill in rows
     ]
     return Section(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -24,6 +24,7 @@ from knowzones.formats.joining import read_evidence
 from knowzones.formats.replies import ByFile, Replies
 from knowzones.reports.assessment import assessment_report
 from knowzones.verbs.folder import result_folder, write_summary
+from knowzones.verbs.validation import Validation
 
 Table = str | PathLike[str] | pd.DataFrame
 
@@ -106,6 +107,11 @@ class AssessResult:
             | {"probability": chances[students, questions].astype(np.float64).round(DECIMALS)}
         )
 
+    @cached_property
+    def validation(self) -> Validation:
+        """The matching study, the checks of links and questions, and what to ask next."""
+        return Validation(self.assessment, self.settings)
+
     @property
     def summary(self) -> dict[str, Any]:
         """The figures of summary.json."""
@@ -141,6 +147,9 @@ class AssessResult:
         zones = self.zones
         progress(0.6, "Writing zones.csv")
         write_csv(zones, folder / "zones.csv")
+        progress(0.75, "Checking the zones against held-out answers")
+        for name, table in self.validation.tables.items():
+            write_csv(table, folder / f"{name}.csv")
         progress(0.9, "Writing the report")
         write_csv(self.by_skill, folder / "zones-by-skill.csv")
         write_csv(self.by_student, folder / "zones-by-student.csv")
@@ -151,7 +160,10 @@ class AssessResult:
         report = assessment_report(
             self.assessment, self._overview, self.settings, self.files, self.notices
         )
-        write_summary(folder, "assess", self.summary, report)
+        *findings, method = report.sections
+        report = replace(report, sections=[*findings, *self.validation.sections(), method])
+        summary = self.summary | {"validation": self.validation.summary}
+        write_summary(folder, "assess", summary, report)
 
     def _model(self, wanted: str) -> Model:
         if self.assessment.model is None:

@@ -19,7 +19,7 @@ from knowzones.engine.zones.vocabulary import UNDERSTAND, Link, Skill
 
 END = 0.2  # The share of the class, at its bottom and top, that shows guessing and slipping.
 SPREAD = 0.15  # How far a question's guess or slip may lie above its exam's median.
-TOLERANCE = 0.015  # In the mean of the statistic: about three students in a hundred.
+TOLERANCE = 0.01  # In the mean of the statistic: about three students in a hundred.
 
 
 class LinkCheck(NamedTuple):
@@ -90,7 +90,8 @@ def _check(
     link: Link, paper: Paper, before: list[int], after: list[int], guesses: Table, slips: Table
 ) -> LinkCheck | None:
     failing, passing = 1 - paper.passed[before], paper.passed[after]
-    lack, success = mean(failing - slips[0, before, None], 0), mean(passing - guesses[0, after, None], 0)
+    lack, sensitivity = _lack(failing - slips[0, before, None])
+    success = mean(passing - guesses[0, after, None], 0)
     both = ~np.isnan(lack * success)
     if (students := int(both.sum())) < FEWEST:
         return None
@@ -99,12 +100,23 @@ def _check(
     variance = (
         product.var(ddof=1) / students
         + lack.mean() ** 2 * guesses[1, after].mean() / len(after)
-        + success.mean() ** 2 * slips[1, before].mean() / len(before)
+        + (success * sensitivity[both]).mean() ** 2 * slips[1, before].mean() / len(before)
     )
     z = (product.mean() - TOLERANCE) / np.sqrt(variance + students**-2.0)
     lacking = both & (mean(failing, 0) > 0.5)
     succeeding = lacking & (mean(passing, 0) > 0.5)
     return LinkCheck(*link, students, int(lacking.sum()), int(succeeding.sum()), round(float(z), 2))
+
+
+def _lack(excess: Table) -> tuple[Table, Table]:
+    """Each student's failure above slipping, and how fast that falls as the slip is raised.
+
+    Where there are several answers it is the mean product of two, which a single slip leaves
+    near zero.
+    """
+    answers, single = np.count_nonzero(~np.isnan(excess), axis=0), mean(excess, 0)
+    pairs = (answers * single**2 - mean(excess**2, 0)) / np.maximum(answers - 1, 1)
+    return np.where(answers > 1, pairs, single), np.where(answers > 1, 2 * single, 1)
 
 
 def _advice(check: LinkCheck) -> str:

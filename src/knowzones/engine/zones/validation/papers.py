@@ -32,8 +32,12 @@ def papers_of(evidence: Evidence, graph: SkillGraph) -> Iterator[Paper]:
     for exam in range(len(evidence.exams)):
         rows = np.flatnonzero((pieces.exam == exam) & seen.any(axis=1))
         if len(set(pieces.question[rows])) > 1:
-            passed = np.where(seen[rows], pieces.passed[rows], np.nan)
-            yield Paper(pieces.question[rows], [pieces.skills[row] for row in rows], passed)
+            # Two graders' tags on one answer are one outcome.
+            subjects = [(int(pieces.question[row]), pieces.skills[row]) for row in rows]
+            place = {subject: at for at, subject in enumerate(dict.fromkeys(subjects))}
+            members = np.arange(len(place))[:, None] == [place[each] for each in subjects]
+            passed = means_of(members, np.where(seen[rows], pieces.passed[rows], np.nan))
+            yield Paper(np.array([at for at, _ in place]), [on for _, on in place], passed)
 
 
 def mean(table: Table, axis: int) -> Table:

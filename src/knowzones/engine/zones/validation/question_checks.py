@@ -19,7 +19,8 @@ from knowzones.engine.zones.validation.papers import (
 )
 from knowzones.engine.zones.validation.sampling import question_names
 
-MARGIN = 0.1  # The least difference of correlations that matters.
+MARGIN = 0.03  # The least difference of correlations that matters.
+FAINT = 0.1  # A correlation with the rest of the exam that tells nothing.
 ONE_SIDED = 0.05  # A question that fewer than this share pass, or fail, has too little to correlate.
 
 
@@ -102,7 +103,7 @@ def _tests(evidence: Evidence, paper: Paper) -> list[_Tested]:
 
     names, found = question_names(evidence), []
     slope = np.arctanh(overall.clip(-0.999, 0.999))
-    floor = min(MARGIN, np.median(slope) / 3)  # Where no question tells much, none stands out.
+    floor = min(FAINT, np.median(slope) / 3)  # Where no question tells much, none stands out.
     for row, at in enumerate(questions.tolist()):
         rivals = np.flatnonzero(~np.isnan(z[row]))
         rival = rivals[z[row, rivals].argmax()] if len(rivals) else None

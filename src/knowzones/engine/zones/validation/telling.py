@@ -26,6 +26,10 @@ class NextSkill(NamedTuple):
     probability: float
     bits: float  # From a new question on it, with the course's median guess and slip.
 
+    @property
+    def skill(self) -> Skill:
+        return Skill(self.concept, self.level)
+
 
 class Telling:
     """The information in each question and skill, for some students of an assessment."""

@@ -1,0 +1,1 @@
+"""Whether a course's zones can be trusted, and the design of its next exam."""

@@ -1,0 +1,21 @@
+"""What the validation app offers."""
+
+from .asking import Asks, Rates, rates_of, what_to_ask
+from .drafting import Design, design, make_draft
+from .findings import ClassFindings
+from .studies import Standing, class_study, start_study, student_study
+
+__all__ = [
+    "Asks",
+    "ClassFindings",
+    "Design",
+    "Rates",
+    "Standing",
+    "class_study",
+    "design",
+    "make_draft",
+    "rates_of",
+    "start_study",
+    "student_study",
+    "what_to_ask",
+]
