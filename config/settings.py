@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "knowzones.apps.comparisons",
     "knowzones.apps.dashboards",
     "knowzones.apps.planning",
+    "knowzones.apps.validation",
     "knowzones.apps.demo",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -16,6 +16,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
         "comparisons",
         "dashboards",
         "planning",
+        "validation",
         "demo",
     )
 ]

@@ -24,6 +24,7 @@ from .logs.pseudonyms import SMALLEST_GROUP
 from .logs.releases import release_answers, releases_for, revoke_release
 from .logs.results import Results, results_of
 from .models import Analysis, AttributeTable, DataSet, Release
+from .views.reports import sections_of
 
 __all__ = [
     "SMALLEST_GROUP",
@@ -51,6 +52,7 @@ __all__ = [
     "results_of",
     "revise_data_set",
     "revoke_release",
+    "sections_of",
     "start_analysis",
     "stop_analysis",
     "take_release",

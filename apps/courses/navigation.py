@@ -12,6 +12,7 @@ _TABS = [
     ("Class", "dashboards:class", {Role.INSTRUCTOR}),
     ("Exams", "exams:list", {Role.INSTRUCTOR}),
     ("Grading", "grading:overview", {Role.INSTRUCTOR, Role.GRADER}),
+    ("Validation", "validation:matching", {Role.INSTRUCTOR}),
     ("Concepts", "graphs:graph", set(Role)),
     ("Uploads", "responses:uploads", {Role.INSTRUCTOR}),
     ("Students", "courses:students", {Role.INSTRUCTOR}),

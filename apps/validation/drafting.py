@@ -45,7 +45,9 @@ def design(course: Course, exam: exams.Exam | None = None, count: int | None = N
     ]
     choices = bank.best(among, count) if count is not None and among else []
     asked = [choice.position for choice in choices]
-    return Design(len(among), bank.footprint(asked or among), choices, [mapped[a].pk for a in asked])
+    return Design(
+        len(among), bank.footprint(asked or among), choices, [mapped[a].pk for a in asked]
+    )
 
 
 def make_draft(

@@ -88,7 +88,10 @@ def store(job: jobs.Job, computed: Computed) -> None:
     students = course.students.filter(pk__in=computed.of_students).values_list("id", flat=True)
     StudentStudy.objects.filter(student__in=students, revision__lte=source["revision"]).delete()
     StudentStudy.objects.bulk_create(
-        (StudentStudy(student_id=pk, findings=computed.of_students[pk], **source) for pk in students),
+        (
+            StudentStudy(student_id=pk, findings=computed.of_students[pk], **source)
+            for pk in students
+        ),
         ignore_conflicts=True,
         batch_size=100,
     )

@@ -63,7 +63,9 @@ def checks(request: Request, course: Course) -> HttpResponseBase:
         "lead": report.checks_lead(found.checks),
         "verdict": report.checks_verdict(found.checks),
         "links": [(c, LEVEL_NAMES[c.level], concepts.get(c.concept)) for c in found.checks.links],
-        "questions": [(c, exams.get(found.question_ids[c.position])) for c in found.checks.questions],
+        "questions": [
+            (c, exams.get(found.question_ids[c.position])) for c in found.checks.questions
+        ],
     }
     return _page(request, "checks", context, lambda: check_tables(found.checks))
 

@@ -14,7 +14,9 @@ from knowzones.cli.progress import progress_bar
 @click.option("--map", type=PATH, required=True, help="The concepts that each question tests.")
 @click.option("--links", type=PATH, help="Which concepts are prerequisites of which.")
 @click.option("--questions", type=int, metavar="N", help="Choose the best N questions of the map.")
-@click.option("--footprint", type=int, metavar="N", help="Choose few questions that reach N skills.")
+@click.option(
+    "--footprint", type=int, metavar="N", help="Choose few questions that reach N skills."
+)
 @click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder for the results.")
 def command(out: Path, **options: Any) -> None:
     """Find how much a draft exam would show, or choose its questions from a bank.

@@ -53,7 +53,12 @@ def choices_section(choices: Sequence[Choice]) -> Section:
     )
     figure = charts.line(reached, x=charts.Axis("Questions"), y=charts.Axis("Footprint"))
     figure["layout"]["xaxis"]["dtick"] = len(choices) // 10 + 1
-    columns = [Column("Question"), Column("Skills"), Column("Adds", ",d"), Column("Footprint", ",d")]
+    columns = [
+        Column("Question"),
+        Column("Skills"),
+        Column("Adds", ",d"),
+        Column("Footprint", ",d"),
+    ]
     return Section(
         "The chosen questions",
         "In order of the skills that each adds to those before it.",

@@ -98,7 +98,12 @@ def _calibration(matching: Matching) -> Section:
     )
     figure["data"][0]["marker"]["size"] = (6 + 16 * np.sqrt(answers / answers.max())).tolist()
     table = Table(
-        [Column("Zone"), Column("Answers", ",d"), Column("Passed", ".0%"), Column("Expected", ".0%")],
+        [
+            Column("Zone"),
+            Column("Answers", ",d"),
+            Column("Passed", ".0%"),
+            Column("Expected", ".0%"),
+        ],
         [(_swatch(each.zone), *each[1:]) for each in matching.zones],
     )
     caption = "A larger point holds more answers. On the dotted line the chances are exactly right."

@@ -37,7 +37,7 @@ class DesignResult:
 
     @property
     def skills(self) -> pd.DataFrame:
-        """Each skill, and its zone for that student: VKS, DKS, PKS, or NONE if it is not reached."""
+        """Each skill and its zone for that student: VKS, DKS, PKS, or NONE if not reached."""
         table = pd.DataFrame(self.bank.graph.skills, columns=["concept", "level"])
         return table.assign(zone=[Zone(zone).name for zone in self.bank.zones(self._exam)])
 

@@ -77,7 +77,9 @@ class Bank:
                 break
         return self._ranked(chosen)
 
-    def fewest(self, among: Sequence[int], target: int, progress: Progress = silent) -> list[Choice]:
+    def fewest(
+        self, among: Sequence[int], target: int, progress: Progress = silent
+    ) -> list[Choice]:
         """Few questions whose footprint is at least `target`."""
         most = int(np.isin(self.zones(among), REACHED).sum())
         if not 1 <= target <= most:

@@ -131,11 +131,16 @@ def _cases(
         copies = copy[students, round_]
         zones, known = (table[np.ix_(copies, skills)] for table in inferred[:2])
         cases = np.zeros(zones.shape, CASE)
-        cases["student"], cases["passed"] = judged[students, None], pieces.passed[piece, students, None]
+        cases["student"], cases["passed"] = (
+            judged[students, None],
+            pieces.passed[piece, students, None],
+        )
         cases["question"] = question
         cases["skill"], cases["width"] = skills, len(skills)
         cases["zone"], cases["known"] = zones, known
-        cases["weakest"][np.arange(len(students)), (_STRENGTH[zones] + known / 2).argmin(axis=1)] = 1
+        cases["weakest"][
+            np.arange(len(students)), (_STRENGTH[zones] + known / 2).argmin(axis=1)
+        ] = 1
         if inferred.predictions is None or pieces.tagged[piece]:
             error = settings.error or published.error_of(own.questions[question], own=True)
             cases["expected"] = error + (1 - 2 * error) * known.min(axis=1, keepdims=True)

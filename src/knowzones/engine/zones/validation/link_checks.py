@@ -124,6 +124,6 @@ def _advice(check: LinkCheck) -> str:
     return (
         f"Of the {check.lacking:,} students who failed most of what was asked on {need}, "
         f"{check.succeeding:,} passed most of what was asked on {concept}: more than slips and "
-        f"lucky guesses explain. Remove or reverse the link, unless the questions on {need} ask for "
-        f"more than understanding it, or those on {concept} can be answered without it."
+        f"lucky guesses explain. Remove or reverse the link, unless the questions on {need} ask "
+        f"for more than understanding it, or those on {concept} can be answered without it."
     )

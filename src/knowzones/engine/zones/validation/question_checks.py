@@ -21,7 +21,9 @@ from knowzones.engine.zones.validation.sampling import question_names
 
 MARGIN = 0.03  # The least difference of correlations that matters.
 FAINT = 0.1  # A correlation with the rest of the exam that tells nothing.
-ONE_SIDED = 0.05  # A question that fewer than this share pass, or fail, has too little to correlate.
+ONE_SIDED = (
+    0.05  # A question that fewer than this share pass, or fail, has too little to correlate.
+)
 
 
 class QuestionCheck(NamedTuple):
@@ -122,7 +124,9 @@ def _tests(evidence: Evidence, paper: Paper) -> list[_Tested]:
         apart = rival is not None and with_own[row] < lead[row, rival]
         mismapped = z[row, rival] if apart else 0
         found.append(
-            _Tested(check, -slope[row] * scale, (floor - slope[row]) * scale, mismapped, len(rivals))
+            _Tested(
+                check, -slope[row] * scale, (floor - slope[row]) * scale, mismapped, len(rivals)
+            )
         )
     return found
 
