@@ -13,6 +13,9 @@ from knowzones.engine.zones.network.priors import Family, offsets, stretches
 from knowzones.engine.zones.network.structure import ONE_SHORT, READY, UNREADY, Kind
 
 LONGEST_STEP = 1.0
+# Answers cannot tell a skill picked up without its prerequisites from a lucky guess, and left to
+# itself the fit calls them all guesses.
+LEAST_LOW = -3.5  # Of a skill: 3%.
 # Without these, ability alone could explain the answers, and "known" would come to mean nothing.
 LEAST_GAIN = 1.0  # From low to high.
 LEAST_SLOPE = 0.8  # Of a skill.
@@ -61,20 +64,21 @@ class Learner:
                 target[own] = learnt
         target += self._offsets
         longest = np.abs(target - self.rules).max(axis=1, keepdims=True, initial=LONGEST_STEP)
-        reached = _monotone(
+        reached = _limited(
             self.rules + (target - self.rules) * LONGEST_STEP / longest, structure.kinds
         )
-        self.rules = _monotone(reached + momentum * (reached - self._last), structure.kinds)
+        self.rules = _limited(reached + momentum * (reached - self._last), structure.kinds)
         self._last = reached
 
 
-def _monotone(rules: Table, kinds: NDArray[np.intp]) -> Table:
-    """The nearest rules by which neither knowledge nor ability lowers a chance."""
+def _limited(rules: Table, kinds: NDArray[np.intp]) -> Table:
+    """The nearest rules within the limits. Neither knowledge nor ability lowers a chance."""
+    skills, marks = kinds == Kind.SKILL, kinds == Kind.MARK
+    rules[skills, LOW] = np.maximum(rules[skills, LOW], LEAST_LOW)
     lacking = np.maximum(LEAST_GAIN - (rules[:, HIGH] - rules[:, LOW]), 0) / 2
     rules[:, LOW] -= lacking
     rules[:, HIGH] += lacking
     rules[:, NEAR] = rules[:, NEAR].clip(0, rules[:, HIGH] - rules[:, LOW])
-    skills, marks = kinds == Kind.SKILL, kinds == Kind.MARK
     rules[:, SLOPE] = rules[:, SLOPE].clip(0, np.where(skills, STEEPEST_SKILL, STEEPEST_ANSWER))
     least = max(LEAST_SLOPE, SKILLS_FIRST * rules[marks, SLOPE].sum() / max(marks.sum(), 1))
     rules[skills, SLOPE] = np.maximum(rules[skills, SLOPE], least)
