@@ -13,7 +13,7 @@ from knowzones.formats.trees import parse
 _XML = re.compile(rf"\s*(?:<[?!][^<]*)*<(?:\w+:)?(quiz|{'|'.join(package.ROOTS)})[\s>/]")
 _NOT_PROSE = re.compile(r'\s*(?:<[?!a-zA-Z]|[\[{]\s*[{"]|%PDF|[\x1f\x89\xd0\xff])')
 # A table's cells can hold anything that a question can, so its header must rule it out.
-_TABLE_HEADER = re.compile(r'\s*"?[\w ]{1,30}"?(?:[,;\t](?! )[^,;\t\n{}]*){2,}\r?\n')
+_TABLE_HEADER = re.compile(r'\s*"?[\w ]{1,30}"?(?:[,;\t](?! )[^,;\t\n{}]*)+\r?\n')
 
 
 def read_questions(source: Source, options: ReadOptions) -> Reading | None:

@@ -3,7 +3,7 @@
 Chances are multiplied rather than added as logarithms, since `exp` and `log` do not vectorise.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -24,11 +24,10 @@ class Tables(NamedTuple):
     known: Compact  # [t, node, r, student]: filled with P(r and known | t, answers).
 
 
-kernel = njit(nogil=True, cache=True, error_model="numpy", fastmath=True, no_cfunc_wrapper=True)
-# Called only by kernels, and cached as part of them. With no wrappers it compiles sooner.
-subroutine = njit(
-    error_model="numpy", fastmath=True, no_cfunc_wrapper=True, no_cpython_wrapper=True
-)
+# Each wrapper left out shortens the first run's compiling.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": True, "no_cfunc_wrapper": True}
+kernel = njit(nogil=True, cache=True, **_OPTIONS)
+subroutine = njit(**_OPTIONS | {"no_cpython_wrapper": True})  # Cached inside its callers.
 
 STEP = 1e120
 LOG_STEP = float(np.log(STEP))

@@ -57,7 +57,7 @@ class Family:
         """
         scale = stretch[:, :, None] * stretch[:, None, :]
         precision = np.linalg.inv(self.covariance) / scale
-        uncertainty = np.linalg.inv(information + precision)
+        uncertainty = np.linalg.inv(information + precision).astype(np.float64, copy=False)
         following = uncertainty @ precision  # How far each rule moves when the mean does.
         alone = _times(uncertainty, gradient + _times(information, rules))
         self.mean = np.linalg.solve(
