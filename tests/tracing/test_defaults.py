@@ -166,3 +166,11 @@ def test_predicting_needs_the_columns_that_were_fitted(simulated):
     log = simulated("dbn")
     with pytest.raises(InputError, match="no column “help”"):
         knowzones.trace(log, "dbn").predict(log.drop(columns="help"))
+
+
+def test_a_negative_rate_does_not_run_away_in_predictions(simulated):
+    log = simulated("decomposition", length=40)
+    log.loc[0, "latency"] = 5000
+    constants = {"E": 1, "L": 0, "A": 1, "b": -0.5, "h": 1, "m": 1}
+    predicted = knowzones.trace(log, "decomposition", constants).predict(log)
+    assert predicted.max() == pytest.approx(1 + np.e)

@@ -13,7 +13,7 @@ import numpy as np
 
 from .groups import Groups
 from .kernels.descent import IDENTITY, LOGISTIC, Unknowns, descend
-from .kernels.likelihood import LARGEST_EXPONENT, Floats, two_state_predictions
+from .kernels.likelihood import Floats, two_state_predictions
 from .layout import Layout
 from .models import Parameter
 from .practice import Practice, Rules
@@ -108,8 +108,8 @@ class Predictor:
         least, per_letter, first, rate, helped, massed = (values[column] for column in slots.T)
         length, nhm, nhd, hm, hd = practice.covariates.T
         amount = helped * (massed * hm + hd) + massed * nhm + nhd
-        decay = np.exp(np.minimum(-rate * amount, LARGEST_EXPONENT))
-        # A negative rate would run away on a sequence longer than any that it was fitted to.
+        # A few very slow answers can make a rate negative, which runs away on a long sequence.
+        decay = np.exp(np.minimum(-rate * amount, 1.0))
         return (least + per_letter * length + first * decay).clip(*self.outcomes[::2])
 
     def predict_steps(self, practice: Practice) -> tuple[np.ndarray, Floats, np.ndarray]:
