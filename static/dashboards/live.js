@@ -1,4 +1,4 @@
-// The address says what a dashboard shows. The page asks for its own address every two seconds and
+// The address says what a dashboard shows. The page asks for its own address twice a second and
 // whenever a link or the form changes it; the server answers 204 unless the answer would differ.
 (() => {
   const byId = (id) => document.getElementById(id);

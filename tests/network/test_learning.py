@@ -162,6 +162,13 @@ def test_the_result_is_the_same_on_any_number_of_threads(monkeypatch):
     assert np.array_equal(*results)
 
 
+def test_one_changed_mark_barely_moves_other_students():
+    evidence = simulated_class(students=700, skills=100, questions=40, blank=0)
+    changed = replace(evidence, points=evidence.points.copy())
+    changed.points[0, 0] = 1 - changed.points[0, 0]
+    assert abs(infer(changed).probabilities - infer(evidence).probabilities)[1:].mean() < 0.002
+
+
 def test_a_model_applies_to_other_students():
     evidence = simulated_class(students=60, skills=30, questions=20)
     found = infer(evidence)

@@ -1,5 +1,6 @@
 """`knowzones assess`"""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -69,6 +70,8 @@ def command(out: Path, **options: Any) -> None:
       knowzones assess --marks marks.csv --map map.csv --out results
     """
     given = {name: value for name, value in options.items() if value is not None}
+    # Importing pandas and Numba makes many objects and no garbage, and each sweep walks them all.
+    gc.set_threshold(50_000)
     with progress_bar() as progress:
         summary = knowzones.assess(**given, out=out, progress=progress).summary
 

@@ -68,4 +68,5 @@ def _sample(scores: Compact, structure: Structure) -> Compact:
     shares = (seen[:, ranked] * needed).max(axis=0, initial=0).astype(np.float64)
     messages = sum(map(len, structure.parents)) + 2 * structure.nodes
     shares *= MOST_MESSAGES / max(shares.sum() * messages, MOST_MESSAGES)
-    return scores[:, ranked[np.diff(np.floor(shares.cumsum() + 0.5), prepend=0) > 0]]
+    chosen = ranked[np.diff(np.floor(shares.cumsum() + 0.5), prepend=0) > 0]
+    return scores[:, np.sort(chosen)]  # So that one new mark does not deal the blocks afresh.

@@ -26,8 +26,9 @@ class Tables(NamedTuple):
 
 # Each wrapper left out shortens the first run's compiling.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": True, "no_cfunc_wrapper": True}
+_INNER: dict[str, Any] = {"no_cpython_wrapper": True}
 kernel = njit(nogil=True, cache=True, **_OPTIONS)
-subroutine = njit(**_OPTIONS | {"no_cpython_wrapper": True})  # Cached inside its callers.
+subroutine = njit(**_OPTIONS, **_INNER)  # Cached inside its callers.
 
 STEP = 1e120
 LOG_STEP = float(np.log(STEP))
