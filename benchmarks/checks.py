@@ -1,17 +1,20 @@
 """How often the checks of links and questions raise a false alarm, and find a planted fault.
 
-    python -m benchmarks.checks
+    python -m benchmarks.checks [LINKS.csv]
 
 Every class is simulated: 12 concepts with 3 questions each, a third of which also test a
 prerequisite. A planted link joins two concepts of which neither requires the other, or reverses a
-true link. A planted question is mapped to an unrelated concept.
+true link. A planted question is mapped to an unrelated concept. Given a graph, false alarms are also
+counted on exams of 150 questions drawn over it.
 """
 
+import argparse
 from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.curriculum import Process, gated, paced
+from benchmarks.chooser import links_in
+from benchmarks.curriculum import Process, gated, paced, simulate
 from benchmarks.tables import print_table
 from knowzones.engine.zones.evidence import Evidence, Question
 from knowzones.engine.zones.graph import SkillGraph
@@ -54,7 +57,16 @@ def finds_question(evidence: Evidence, true: str, mapped: str) -> bool:
     return at in [check.position for check in doubted]
 
 
+def false_alarms(links: tuple[Link, ...], process: Process, students: int) -> list[str]:
+    found = [checked(simulate(links, process, students, seed).evidence) for seed in range(10)]
+    shares = np.mean([(bool(c.doubted_links), bool(c.doubted_questions)) for c in found], axis=0)
+    return [f"{share:.0%}" for share in shares]
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("links", nargs="?", help="A table of links, such as Metacademy's.")
+    path = parser.parse_args().links
     rows = []
     for process in (gated, paced):
         for students in (30, 100, 300, 1000):
@@ -73,6 +85,9 @@ def main() -> None:
                 )
             shares = (f"{share:.0%}" for share in np.mean(found, axis=0))
             rows.append((f"{process.__name__}, {students:,} students", *shares))
+        for students in (300, 2000) if path else ():
+            name = f"{process.__name__}, {students:,} students, given graph"
+            rows.append((name, *false_alarms(links_in(path), process, students), "", "", ""))
     alarms = "False link alarm", "False question alarm"
     print_table(("Simulated class", *alarms, "Stray link", "Reversed link", "Mis-mapped"), rows)
 

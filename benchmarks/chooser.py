@@ -22,6 +22,12 @@ SHARES = (0.25, 0.5, 0.75, 0.9, 1.0)
 ORDERS = 200
 
 
+def links_in(path: str) -> tuple[Link, ...]:
+    return tuple(
+        link for link, _ in read(Source.of(path, "links"), ReadOptions(kind="links")).links
+    )
+
+
 def one_skill_each(links: tuple[Link, ...], size: int | None, seed: int) -> Evidence:
     skills = SkillGraph(links).skills
     drawn = np.random.default_rng(seed).permutation(len(skills))[:size]
@@ -43,8 +49,7 @@ def random_footprints(bank: Bank) -> np.ndarray:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("links", help="A table of links, such as Metacademy's.")
-    reading = read(Source.of(parser.parse_args().links, "links"), ReadOptions(kind="links"))
-    links = tuple(link for link, _ in reading.links)
+    links = links_in(parser.parse_args().links)
     banks = {
         "one for each concept": one_skill_each(links, None, 0),
         "one skill each": one_skill_each(links, 60, 1),

@@ -33,16 +33,20 @@ class Asks(NamedTuple):
 def rates_of(result: Result) -> list[Rates]:
     """Each marked question's guess and slip. The published method learns none."""
     evidence, learnt, found = result.assessment.evidence, question_rates(result), []
-    for pk, name, question in zip(
-        result.question_ids, question_names(evidence), evidence.questions, strict=True
-    ):
+    names, tagged = question_names(evidence), set(evidence.tags["question"].tolist())
+    for at, pk in enumerate(result.question_ids):
         if pk in learnt:
             guess, slip, marks = learnt[pk]
-            remarks = {"Easy to guess": guess > HIGH_GUESS, "Easy to slip on": slip > HIGH_SLIP}
-            remark = ", ".join(words for words, holds in remarks.items() if holds).capitalize()
-            skills = ", ".join(map(str, question.skills))
-            found.append(Rates(name, skills, marks, round(guess, 4), round(slip, 4), remark))
+            # Graders tag the answers that lost marks, which leaves the rest looking easy.
+            remark = "Untagged answers only" if at in tagged else _remark(guess, slip)
+            skills = ", ".join(map(str, evidence.questions[at].skills))
+            found.append(Rates(names[at], skills, marks, round(guess, 4), round(slip, 4), remark))
     return found
+
+
+def _remark(guess: float, slip: float) -> str:
+    remarks = {"Easy to guess": guess > HIGH_GUESS, "Easy to slip on": slip > HIGH_SLIP}
+    return ", ".join(words for words, holds in remarks.items() if holds).capitalize()
 
 
 def what_to_ask(

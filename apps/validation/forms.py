@@ -14,7 +14,7 @@ class DesignForm(forms.Form):
         min_value=1,
         max_value=MOST_CHOSEN,
         required=False,
-        label="Choose the best",
+        label="How many to choose",
         widget=forms.NumberInput({"placeholder": "All"}),
     )
 

@@ -2,7 +2,6 @@
 
 from typing import Any, Generic, NamedTuple, TypeVar
 
-import numpy as np
 from django.utils import timezone
 
 from knowzones import __version__
@@ -62,8 +61,7 @@ def compute(job: jobs.Job, progress: Progress) -> Computed:
     if student := job.params.get("student"):
         if student not in result.rows:
             raise InputError("This student is not in the zones yet. Try again in a moment.")
-        rows = np.array([result.rows[student]])
-        study = Study(assessment, settings, rows=rows, progress=progress)
+        study = Study(assessment, settings, student=result.rows[student], progress=progress)
     else:
         study = Study(assessment, settings, effort=THOROUGH, progress=part_of(progress, 0, 0.85))
         progress(0.85, "Checking links and questions")
@@ -72,7 +70,7 @@ def compute(job: jobs.Job, progress: Progress) -> Computed:
     source = {"run_id": run.id, "revision": run.revision, "version": __version__}
     charts = {
         result.student_ids[row]: pack_student(study.comparisons(row))
-        for row in study.rows[:CHARTS_KEPT].tolist()
+        for row in study.complete[:CHARTS_KEPT].tolist()
     }
     return Computed(source | {"created_at": timezone.now()}, of_class, charts)
 

@@ -81,7 +81,7 @@ def questions(request: Request, course: Course) -> HttpResponseBase:
         [each.slip for each in rates],
         labels=[each.question for each in rates],
     )
-    across, up = (charts.Axis(title, (0, 1), ".0%") for title in ("Guess", "Slip"))
+    across, up = (charts.Axis(title, (-0.03, 1.03), ".0%") for title in ("Guess", "Slip"))
     context = {"result": result, "rates": rates, "figure": charts.scatter(points, x=across, y=up)}
     return _page(request, "questions", context, lambda: {"questions": table_of(rates, api.Rates)})
 

@@ -75,7 +75,8 @@ def test_an_answer_has_no_effect_on_what_is_expected_of_it(settings, question):
         evidence = random_course(1, students=12)
         evidence.points[0, question] = right
         evidence.tags["shown"][:2] = right if question == 3 else True
-        found = held_out(infer(evidence, settings), settings, Plan.of(evidence), np.arange(12))
+        plan = Plan.of(evidence)
+        found = held_out(infer(evidence, settings), settings, plan, plan.turns(evidence))
         return found[(found["student"] == 0) & (found["question"] == question)]
 
     right, wrong = cases(1), cases(0)
@@ -102,7 +103,7 @@ def test_a_large_class_is_sampled_and_says_so():
     evidence = simulated(paced, 200, 0)
     validation = Validation(infer(evidence, PUBLISHED), PUBLISHED, effort=36 * 50)
     assert validation.matching_by_zone.answers.sum() == 36 * 50
-    assert "sample of 50 of the 200" in validation.sections()[0].lead
+    assert "sample, 25% of the answers" in validation.sections()[0].lead
 
 
 @pytest.mark.parametrize("settings", [Settings(), PUBLISHED])

@@ -187,7 +187,7 @@ def test_from_a_study_to_a_draft_exam(page_of, instructor, course):
     page.get_by_role("link", name="Checks").click()
     expect(page.locator(".finding h2")).to_have_text(["E → H (Understand)", "Q5"])
     page.get_by_role("link", name="Exam design").click()
-    page.get_by_label("Choose the best").fill("3")
+    page.get_by_label("How many to choose").fill("3")
     page.get_by_role("button", name="Show the footprint").click()
     page.get_by_label("Name of the new exam").fill("Resit")
     page.get_by_role("button", name="Make a draft exam").click()

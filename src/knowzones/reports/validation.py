@@ -14,7 +14,7 @@ from knowzones.reports.assets import design_tokens
 from knowzones.reports.page import Chart, Column, Note, Section, Swatch, Table
 
 FEW_ANSWERS = 200
-SKILLS_A_CHART = 12
+FEWEST_IN_BAR = 10
 SHARE = (0, 1.02)
 
 
@@ -28,11 +28,8 @@ def matching_sections(matching: Matching) -> list[Section]:
         else "Each question was held out in turn, and its answers compared with the zones that the "
         "other questions give."
     )
-    if matching.students < matching.class_size:
-        lead += (
-            f" This is for a random sample of {matching.students:,} of the "
-            f"{matching.class_size:,} students."
-        )
+    if matching.share < 1:
+        lead += f" This is for a random sample, {100 * matching.share:.2g}% of the answers."
     blocks: list[Table | Chart | Note] = [_verdict(matching)]
     if matching.answers < FEW_ANSWERS:
         words = f"With so few held-out answers ({matching.answers}), these shares are rough."
@@ -59,7 +56,7 @@ def _verdict(matching: Matching) -> Note:
 
 def _agreement_chart(matching: Matching) -> Chart:
     levels = sorted({match.level for match in matching.matches})
-    shares = {(match.kind, match.level): match.agreement for match in matching.matches}
+    shares = {m[:2]: m.agreement for m in matching.matches if sum(m[2:6]) >= FEWEST_IN_BAR}
     series = (
         charts.Series(
             kind,
@@ -72,8 +69,8 @@ def _agreement_chart(matching: Matching) -> Chart:
     figure = charts.bar(*series, x=charts.Axis(), y=charts.Axis("Matching", SHARE, ".0%"))
     return Chart(
         figure,
-        "The share of held-out answers that matched, for each kind of zone and each level. Each "
-        "kind includes its gaps. In the table, 1-0 is an expected pass that was failed.",
+        f"The share that matched, where there are {FEWEST_IN_BAR} answers or more. Each kind of zone "
+        "includes its gaps. In the table, 1-0 is an expected pass that was failed.",
     )
 
 
@@ -120,11 +117,7 @@ def comparison_section(comparisons: Sequence[Comparison]) -> Section:
     title = "Inferred, direct and combined"
     if not comparisons:
         return Section(title, "This student has no held-out answer to compare.")
-    blocks: list[Table | Chart] = []
-    for start in range(0, len(comparisons), SKILLS_A_CHART):
-        some = comparisons[start : start + SKILLS_A_CHART]
-        caption = f"Skills {start + 1} to {start + len(some)} of {len(comparisons)}."
-        blocks.append(Chart(comparison_figure(some), caption))
+    chart = Chart(comparison_figure(comparisons), "Three probabilities for each held-out skill.")
     chances = (Column(name, ".2f") for name in ("Inferred", "Direct", "Combined"))
     table = Table(
         [Column("Skill"), Column("Inferred zone"), Column("Held out"), *chances],
@@ -134,7 +127,7 @@ def comparison_section(comparisons: Sequence[Comparison]) -> Section:
         title,
         "The probability of knowing each skill: inferred from the other answers, from the held-out "
         "answer alone, and from both. Where the first two disagree, ask again.",
-        [*blocks, table],
+        [chart, table],
     )
 
 
@@ -144,7 +137,15 @@ def comparison_figure(comparisons: Sequence[Comparison]) -> charts.Figure:
         charts.Series(name.title(), names, [getattr(each, name) for each in comparisons])
         for name in ("inferred", "direct", "combined")
     )
-    return charts.bar(*series, x=charts.Axis(), y=charts.Axis("Probability", SHARE, ".1f"))
+    figure = charts.bar(*series, x=charts.Axis(), y=charts.Axis("Probability", SHARE, ".1f"))
+    # Laid on its side, so that any number of long names can be read.
+    for trace in figure["data"]:
+        trace.update(x=trace["y"], y=trace["x"], orientation="h")
+    layout = figure["layout"]
+    layout.update(xaxis=layout["yaxis"], yaxis=layout["xaxis"] | {"autorange": "reversed"})
+    layout["height"] = 130 + 44 * len(names)
+    layout["legend"] |= {"xref": "container"}
+    return figure
 
 
 def checks_lead(checks: Checks) -> str:

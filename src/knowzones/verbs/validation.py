@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from knowzones.engine.zones.assessment import Assessment, Settings
@@ -34,7 +33,7 @@ Next = tuple[str, NextQuestion, NextSkill]  # For one student.
 class Validation:
     """Whether an assessment can be trusted, and what to ask next. Tables are built on first use.
 
-    `effort` bounds the matching study, which samples the students of a larger class.
+    `effort` bounds the matching study, which samples the answers of a larger class.
     """
 
     def __init__(self, assessment: Assessment, settings: Settings, effort: int = QUICK) -> None:
@@ -95,7 +94,7 @@ class Validation:
         matching, checks = self._matching, self._checks
         return {
             "held_out": "direct questions" if matching.direct else "each question in turn",
-            "students_studied": matching.students,
+            "share_held_out": matching.share,
             "answers": matching.answers,
             "agreement": matching.agreement,
             "baseline": matching.baseline,
@@ -141,7 +140,7 @@ class Validation:
         if student not in students:
             raise InputError(f"there is no student {student!r}")
         row = students.index(student)
-        return Study(self._assessment, self._settings, rows=np.array([row])).comparisons(row)
+        return Study(self._assessment, self._settings, student=row).comparisons(row)
 
 
 def table_of(rows: Iterable[tuple[Any, ...]], kind: Any) -> pd.DataFrame:

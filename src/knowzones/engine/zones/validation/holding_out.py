@@ -50,10 +50,14 @@ class Plan:
         direct = np.array([question.purpose == "direct" for question in evidence.questions], bool)
         if (used & direct).any() and (used & ~direct).any():
             return cls(True, direct[None], direct[None])
-        compared = np.eye(len(used), dtype=bool)[used]
+        compared = np.flatnonzero(used)[:, None] == np.arange(len(direct))
         # Students learn, so a later exam says what they knew later.
         exam = np.array([question.exam for question in evidence.questions], np.intp)
         return cls(False, compared, compared | (exam > exam[used, None]))
+
+    def turns(self, evidence: Evidence) -> NDArray[np.bool_]:
+        """Students by rounds: whether the student has an answer to compare."""
+        return answered(evidence).astype(np.float32) @ self.compared.T > 0
 
 
 class _Inferred(NamedTuple):
@@ -63,9 +67,13 @@ class _Inferred(NamedTuple):
 
 
 def held_out(
-    assessment: Assessment, settings: Settings, plan: Plan, rows: Rows, progress: Progress = silent
+    assessment: Assessment,
+    settings: Settings,
+    plan: Plan,
+    turns: NDArray[np.bool_],
+    progress: Progress = silent,
 ) -> NDArray[np.void]:
-    """The cases of these students.
+    """The cases of these turns, which are some or all of the plan's.
 
     Each half of the class is judged by a model learnt from the other, so that an answer cannot
     reach its own prediction even through a question's guess and slip.
@@ -74,15 +82,12 @@ def held_out(
     everyone = assessed(evidence)
     cases = [np.empty(0, CASE)]
     for half in (0, 1):
-        judged = np.intersect1d(rows, everyone[half::2])
+        judged = np.intersect1d(np.flatnonzero(turns.any(axis=1)), everyone[half::2])
         if not len(judged):
             continue
-        own = only(evidence, judged)
-        taking = answered(own) @ plan.compared.T
+        own, taking = only(evidence, judged), turns[judged]
         masked = _masked(own, plan, taking)
         step = part_of(progress, half / 2, (half + 1) / 2)
-        if not masked.students:
-            continue
         if assessment.model:
             # These load Numba, which a process that only reads results should not pay for.
             from knowzones.engine.zones.network.fitting import fit
@@ -127,7 +132,7 @@ def _cases(
     pieces, copy, found = pieces_of(own, assessment.graph), _copies(taking), []
     for piece, round_ in zip(*np.nonzero(plan.compared.T[pieces.question]), strict=True):
         question, skills = pieces.question[piece], pieces.skills[piece]
-        students = np.flatnonzero(pieces.passed[piece] | pieces.failed[piece])
+        students = np.flatnonzero((pieces.passed[piece] | pieces.failed[piece]) & taking[:, round_])
         copies = copy[students, round_]
         zones, known = (table[np.ix_(copies, skills)] for table in inferred[:2])
         cases = np.zeros(zones.shape, CASE)

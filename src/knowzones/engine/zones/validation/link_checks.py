@@ -10,6 +10,7 @@ from knowzones.engine.zones.validation.papers import (
     FEWEST,
     Paper,
     Table,
+    foundations,
     mean,
     papers_of,
     rest_scores,
@@ -41,9 +42,7 @@ def check_links(evidence: Evidence, graph: SkillGraph) -> list[LinkCheck]:
     prerequisite above slipping. Only one who has the concept without the prerequisite makes both
     factors positive on average, so a sound link leaves the class's mean near zero or below it.
     """
-    below: list[set[int]] = [set() for _ in graph.skills]
-    for skill in graph.order:
-        below[skill] = {skill}.union(*(below[each] for each in graph.requires[skill]))
+    below = foundations(graph)
     checks: dict[Link, LinkCheck] = {}
     for paper in papers_of(evidence, graph):
         rows_on: dict[int, list[int]] = {}

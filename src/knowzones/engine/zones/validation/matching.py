@@ -10,7 +10,7 @@ from knowzones.engine.progress import Progress, silent
 from knowzones.engine.zones import published
 from knowzones.engine.zones.assessment import Assessment, Settings
 from knowzones.engine.zones.validation.holding_out import WEAKEST_FIRST, Plan, held_out
-from knowzones.engine.zones.validation.sampling import Rows, assessed, drawn, question_names
+from knowzones.engine.zones.validation.sampling import Rows, drawn, question_names
 from knowzones.engine.zones.vocabulary import Zone
 
 # Each kind of inference, with the zones in which it expects a pass and a failure.
@@ -24,7 +24,7 @@ BANDS = 10
 # Inferences, one for each student and round, that a study may make on a course of `PLAIN_SIZE`.
 QUICK, THOROUGH = 3_000, 60_000
 PLAIN_SIZE = 100  # Skills and questions.
-FEWEST = 10  # Students in a sample.
+FEWEST = 600  # Inferences in a sample, however large the course.
 
 
 class Match(NamedTuple):
@@ -69,8 +69,7 @@ class Comparison(NamedTuple):
 @dataclass(frozen=True)
 class Matching:
     direct: bool  # Open against direct questions, rather than each question in turn.
-    students: int
-    class_size: int
+    share: float  # Of the answers that could be held out. Below 1, they were drawn at random.
     matches: list[Match]
     zones: list[ZoneOutcome]
     bands: list[Band]
@@ -101,26 +100,30 @@ class Matching:
 
 
 class Study:
-    """The held-out answers of some students: those given, or as many as `effort` allows."""
+    """The held-out answers of one student, or as many of the class's as `effort` allows."""
 
     def __init__(
         self,
         assessment: Assessment,
         settings: Settings,
         *,
-        rows: Rows | None = None,
+        student: int | None = None,
         effort: int = QUICK,
         progress: Progress = silent,
     ) -> None:
         evidence = assessment.evidence
         self._assessment, self._settings = assessment, settings
-        self._plan, self._class = Plan.of(evidence), assessed(evidence)
-        if rows is None:
+        self._plan = Plan.of(evidence)
+        possible = self._plan.turns(evidence)
+        turns = np.zeros_like(possible)
+        if student is None:
             size = max((len(assessment.graph) + len(evidence.questions)) / PLAIN_SIZE, 1)
-            most = int(effort / size / max(len(self._plan.compared), 1))
-            rows = drawn(self._class, max(most, FEWEST))
-        self.rows = rows
-        self._cases = held_out(assessment, settings, self._plan, rows, progress)
+            turns.flat[drawn(np.flatnonzero(possible), max(int(effort / size), FEWEST))] = True
+        else:
+            turns[student] = possible[student]
+        self._share = float(turns.sum() / possible.sum()) if possible.any() else 1.0
+        self.complete: Rows = np.flatnonzero((turns == possible).all(axis=1))  # Have `comparisons`.
+        self._cases = held_out(assessment, settings, self._plan, turns, progress)
 
     def matching(self) -> Matching:
         # A question needs all its skills, so the weakest stands for it. Which that is was
@@ -145,8 +148,7 @@ class Study:
             for number in range(BANDS)
             if (at := band == number).any()
         ]
-        sizes = len(self.rows), len(self._class)
-        return Matching(self._plan.direct, *sizes, matches, outcomes, bands)
+        return Matching(self._plan.direct, self._share, matches, outcomes, bands)
 
     def comparisons(self, row: int) -> list[Comparison]:
         """For each skill: what the other answers say, what the held-out ones say, and both.

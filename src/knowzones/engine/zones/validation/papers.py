@@ -40,6 +40,14 @@ def papers_of(evidence: Evidence, graph: SkillGraph) -> Iterator[Paper]:
             yield Paper(np.array([at for at, _ in place]), [on for _, on in place], passed)
 
 
+def foundations(graph: SkillGraph) -> list[set[int]]:
+    """For each skill, itself and all that it requires, however remotely."""
+    below: list[set[int]] = [set() for _ in graph.skills]
+    for skill in graph.order:
+        below[skill] = {skill}.union(*(below[each] for each in graph.requires[skill]))
+    return below
+
+
 def mean(table: Table, axis: int) -> Table:
     """Of what is not NaN, and NaN where all is."""
     with np.errstate(invalid="ignore"):

@@ -11,6 +11,7 @@ from knowzones.engine.zones.validation.papers import (
     FEWEST,
     Paper,
     Table,
+    foundations,
     mean,
     means_of,
     papers_of,
@@ -20,6 +21,8 @@ from knowzones.engine.zones.validation.papers import (
 from knowzones.engine.zones.validation.sampling import question_names
 
 MARGIN = 0.03  # The least difference of correlations that matters.
+# Outside these shares passing, a skill that nobody has, or everybody, explains a faint question.
+MIDDLING = (0.4, 0.75)
 FAINT = 0.1  # A correlation with the rest of the exam that tells nothing.
 ONE_SIDED = (
     0.05  # A question that fewer than this share pass, or fail, has too little to correlate.
@@ -32,7 +35,7 @@ class QuestionCheck(NamedTuple):
     skills: str
     students: int
     overall: float  # Its correlation with the rest of the exam.
-    own: float | None  # With questions that share a skill, beyond overall strength.
+    own: float | None  # With the questions on its best skill, beyond overall strength.
     rival: str  # The other skill that it most clearly goes with better, if one can be tested.
     rival_correlation: float | None
     finding: str = ""  # "backwards", "unrelated", "other skill" or nothing.
@@ -49,7 +52,7 @@ class _Tested(NamedTuple):
 
 def check_questions(evidence: Evidence, graph: SkillGraph) -> list[QuestionCheck]:
     """Each question that can be tested, with those that have a finding first."""
-    tested = [each for p in papers_of(evidence, graph) for each in _tests(evidence, p)]
+    tested = [each for p in papers_of(evidence, graph) for each in _tests(evidence, graph, p)]
     bar = threshold(2 * len(tested))
     rival_bar = threshold(2 * sum(each.rivals for each in tested))
     checks = []
@@ -69,8 +72,8 @@ def check_questions(evidence: Evidence, graph: SkillGraph) -> list[QuestionCheck
         elif unrelated > bar:
             finding = "unrelated"
             advice = (
-                "Strong and weak students did equally well on this question. Look for unclear "
-                "wording, or for something that was not taught, and consider voiding it."
+                "Strong and weak students did equally well on this question, so its answers look "
+                "like guesses. Check whether its wording is clear, and whether it has been taught."
             )
         else:
             finding = advice = ""
@@ -78,27 +81,29 @@ def check_questions(evidence: Evidence, graph: SkillGraph) -> list[QuestionCheck
     return sorted(checks, key=lambda check: not check.finding)
 
 
-def _tests(evidence: Evidence, paper: Paper) -> list[_Tested]:
+def _tests(evidence: Evidence, graph: SkillGraph, paper: Paper) -> list[_Tested]:
     questions = np.unique(paper.questions)
     passed = means_of(questions[:, None] == paper.questions, paper.passed)
     rest = rest_scores(questions, passed)
     passed[np.isnan(rest)] = rest[np.isnan(passed)] = np.nan
     students = np.count_nonzero(~np.isnan(passed), axis=1)
-    usable = (students >= FEWEST) & (abs(mean(passed, 1) - 0.5) <= 0.5 - ONE_SIDED)
+    share = mean(passed, 1)
+    usable = (students >= FEWEST) & (abs(share - 0.5) <= 0.5 - ONE_SIDED)
     passed, rest = _standard(passed), _standard(rest)
     overall = mean(passed * rest, 1)
     usable &= ~np.isnan(overall)
     if not usable.any():
         return []
     questions, students, overall = questions[usable], students[usable], overall[usable]
+    middling = ((share > MIDDLING[0]) & (share < MIDDLING[1]))[usable]
     # What is left of each answer once the student's overall strength is allowed for.
     left = _standard(passed[usable] - overall[:, None] * rest[usable])
 
     asked = [evidence.questions[at].skills for at in questions]
     skills = list(dict.fromkeys(skill for each in asked for skill in each))
     tests = np.array([[skill in each for skill in skills] for each in asked])
-    mates = (tests @ tests.T) & ~np.eye(len(asked), dtype=bool)
-    own, others = means_of(mates, left), means_of(tests.T, left)
+    own = _closest_mates(graph, [{graph.index[s] for s in each} for each in asked], left)
+    others = means_of(tests.T, left)
     lead, z = _leads(left, own, others)
     z[tests] = np.nan
     with_own = mean(left * own, 1)
@@ -120,14 +125,28 @@ def _tests(evidence: Evidence, paper: Paper) -> list[_Tested]:
             None if rival is None else round(float(with_own[row] + lead[row, rival]), 3),
         )
         scale = np.sqrt(students[row] - 3)
+        unrelated = (floor - slope[row]) * scale if middling[row] else 0
         # A question that goes with its own skills as well is explained by them.
         apart = rival is not None and with_own[row] < lead[row, rival]
-        mismapped = z[row, rival] if apart else 0
-        found.append(
-            _Tested(
-                check, -slope[row] * scale, (floor - slope[row]) * scale, mismapped, len(rivals)
-            )
-        )
+        mismapped = float(z[row, rival]) if apart else 0
+        found.append(_Tested(check, -slope[row] * scale, unrelated, mismapped, len(rivals)))
+    return found
+
+
+def _closest_mates(graph: SkillGraph, asked: list[set[int]], left: Table) -> Table:
+    """For each question, the mean of its mates on whichever of its highest skills fits it best.
+
+    A mate tests that skill and nothing beyond the question. Any other would follow the question
+    only loosely even under a sound map, so a question that lacks mates on one of them gets NaN.
+    """
+    below, found = foundations(graph), np.full(left.shape, np.nan)
+    for row, skills in enumerate(asked):
+        beneath = set().union(*(below[skill] - {skill} for skill in skills))
+        within = [at for at, on in enumerate(asked) if at != row and on - beneath <= skills]
+        mates = [[at for at in within if top in asked[at]] for top in sorted(skills - beneath)]
+        if mates and all(mates):
+            means = np.array([mean(left[each], 0) for each in mates])
+            found[row] = means[np.nan_to_num(mean(left[row] * means, 1), nan=-1).argmax()]
     return found
 
 

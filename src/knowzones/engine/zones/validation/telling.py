@@ -70,7 +70,7 @@ class Telling:
         known = self._known[student]
         bits = information(known, *self._typical)
         return [
-            NextSkill(*self._graph.skills[at], *_rounded(known[at], bits[at]))
+            NextSkill._make(self._graph.skills[at] + _rounded(known[at], bits[at]))
             for at in np.argsort(-bits, kind="stable")[:count]
         ]
 
