@@ -4,8 +4,8 @@
 
 Every class is simulated: 12 concepts with 3 questions each, a third of which also test a
 prerequisite. A planted link joins two concepts of which neither requires the other, or reverses a
-true link. A planted question is mapped to an unrelated concept. Given a graph, false alarms are also
-counted on exams of 150 questions drawn over it.
+true link. A planted question is mapped to an unrelated concept. Given a graph, false alarms are
+also counted on exams of 150 questions drawn over it.
 """
 
 import argparse

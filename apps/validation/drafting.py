@@ -15,8 +15,8 @@ from ..courses.api import Course, changing
 from ..exams import api as exams
 from ..graphs.api import links_of
 
-# The choice is made while the page waits, in time proportional to this times the bank's size.
-MOST_CHOSEN = 60
+# The choice is made while the page waits, in time proportional to the product of these.
+MOST_CHOSEN, MOST_OFFERED = 60, 1_000
 
 
 class Design(NamedTuple):
@@ -43,6 +43,10 @@ def design(course: Course, exam: exams.Exam | None = None, count: int | None = N
     among = [
         at for at, q in enumerate(mapped) if not q.voided and (not exam or q.exam_id == exam.pk)
     ]
+    if count and len(among) > MOST_OFFERED:
+        raise InputError(
+            f"this page chooses from at most {MOST_OFFERED:,} questions, so pick one exam"
+        )
     choices = bank.best(among, count) if count is not None and among else []
     asked = [choice.position for choice in choices]
     return Design(

@@ -5,7 +5,7 @@ from math import log2
 import numpy as np
 import pytest
 from benchmarks.checks import checked, finds_link, finds_question, simulated
-from benchmarks.curriculum import gated, paced
+from benchmarks.curriculum import gated, paced, simulate
 
 from knowzones import InputError
 from knowzones.engine.zones.assessment import Settings, infer
@@ -176,6 +176,12 @@ def test_checks_seldom_doubt_a_sound_course_and_find_planted_faults(process):
     assert sum(bool(each.doubted_links or each.doubted_questions) for each in clean) <= 1
     assert sum(finds_link(each, Link("E", "I")) for each in classes) >= 7
     assert sum(finds_question(each, "D", "I") for each in classes) >= 7
+
+
+def test_a_question_is_not_doubted_for_having_only_distant_mates():
+    links = [Link(f"{strand}{n}", f"{strand}{n + 1}") for strand in "ABCD" for n in range(30)]
+    for seed in range(3):
+        assert not checked(simulate(links, gated, 2000, seed).evidence).doubted_questions
 
 
 def test_a_wrong_key_and_a_coin_toss_are_told_apart():

@@ -69,7 +69,7 @@ def _agreement_chart(matching: Matching) -> Chart:
     figure = charts.bar(*series, x=charts.Axis(), y=charts.Axis("Matching", SHARE, ".0%"))
     return Chart(
         figure,
-        f"The share that matched, where there are {FEWEST_IN_BAR} answers or more. Each kind of zone "
+        f"The share that matched, where there are {FEWEST_IN_BAR} answers or more. Each kind "
         "includes its gaps. In the table, 1-0 is an expected pass that was failed.",
     )
 
@@ -143,8 +143,9 @@ def comparison_figure(comparisons: Sequence[Comparison]) -> charts.Figure:
         trace.update(x=trace["y"], y=trace["x"], orientation="h")
     layout = figure["layout"]
     layout.update(xaxis=layout["yaxis"], yaxis=layout["xaxis"] | {"autorange": "reversed"})
+    layout["yaxis"]["tickfont"] = {"size": 11}
     layout["height"] = 130 + 44 * len(names)
-    layout["legend"] |= {"xref": "container"}
+    layout["legend"] |= {"x": 1, "xanchor": "right"}
     return figure
 
 

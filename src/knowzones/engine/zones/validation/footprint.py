@@ -16,6 +16,7 @@ from knowzones.engine.zones.vocabulary import Zone
 from knowzones.errors import InputError
 
 REACHED = (Zone.VKS, Zone.DKS, Zone.PKS)
+AT_ONCE = 400  # Questions tried together, at a cost of its square.
 MOST_PASSES = 3  # Of exchanging questions; later ones seldom gain.
 
 
@@ -113,7 +114,8 @@ class Bank:
         """The best question to add, and the footprint then. Ties go to the firmer evidence."""
         taken = set(chosen)
         others = [at for at in dict.fromkeys(among) if at not in taken]
-        zones = self._zones(chosen, others)
+        batches = (others[at : at + AT_ONCE] for at in range(0, len(others), AT_ONCE))
+        zones = np.concatenate([self._zones(chosen, batch) for batch in batches])
         verified, known, reached = np.cumsum([(zones == z.value).sum(axis=1) for z in REACHED], 0)
         best = np.lexsort((-verified, -known, -reached))[0]
         return others[best], int(reached[best])

@@ -122,7 +122,9 @@ class Study:
         else:
             turns[student] = possible[student]
         self._share = float(turns.sum() / possible.sum()) if possible.any() else 1.0
-        self.complete: Rows = np.flatnonzero((turns == possible).all(axis=1))  # Have `comparisons`.
+        whole = np.flatnonzero((turns == possible).all(axis=1) & possible.any(axis=1))
+        # The students who have `comparisons`.
+        self.complete: Rows = whole if student is None else np.array([student])
         self._cases = held_out(assessment, settings, self._plan, turns, progress)
 
     def matching(self) -> Matching:

@@ -67,7 +67,8 @@ def check_questions(evidence: Evidence, graph: SkillGraph) -> list[QuestionCheck
             finding = "other skill"
             advice = (
                 f"Its answers follow those on {check.rival} more closely than those on its own "
-                f"skills. Read it again: if it tests {check.rival}, map it to that."
+                f"skills. Read it again: if it tests {check.rival}, map it to that. If not, look "
+                "at the other questions on its skills."
             )
         elif unrelated > bar:
             finding = "unrelated"
@@ -102,15 +103,16 @@ def _tests(evidence: Evidence, graph: SkillGraph, paper: Paper) -> list[_Tested]
     asked = [evidence.questions[at].skills for at in questions]
     skills = list(dict.fromkeys(skill for each in asked for skill in each))
     tests = np.array([[skill in each for skill in skills] for each in asked])
-    own = _closest_mates(graph, [{graph.index[s] for s in each} for each in asked], left)
+    slope = np.arctanh(overall.clip(-0.999, 0.999))
+    floor = min(FAINT, np.median(slope) / 3)  # Where no question tells much, none stands out.
+    positions = [{graph.index[skill] for skill in each} for each in asked]
+    own = _closest_mates(graph, positions, left, sound=slope > floor)
     others = means_of(tests.T, left)
     lead, z = _leads(left, own, others)
     z[tests] = np.nan
     with_own = mean(left * own, 1)
 
     names, found = question_names(evidence), []
-    slope = np.arctanh(overall.clip(-0.999, 0.999))
-    floor = min(FAINT, np.median(slope) / 3)  # Where no question tells much, none stands out.
     for row, at in enumerate(questions.tolist()):
         rivals = np.flatnonzero(~np.isnan(z[row]))
         rival = rivals[z[row, rivals].argmax()] if len(rivals) else None
@@ -133,17 +135,22 @@ def _tests(evidence: Evidence, graph: SkillGraph, paper: Paper) -> list[_Tested]
     return found
 
 
-def _closest_mates(graph: SkillGraph, asked: list[set[int]], left: Table) -> Table:
+def _closest_mates(
+    graph: SkillGraph, asked: list[set[int]], left: Table, *, sound: NDArray[np.bool_]
+) -> Table:
     """For each question, the mean of its mates on whichever of its highest skills fits it best.
 
-    A mate tests that skill and nothing beyond the question. Any other would follow the question
-    only loosely even under a sound map, so a question that lacks mates on one of them gets NaN.
+    A mate is `sound`, and tests that skill and nothing beyond the question. Any other would follow
+    it only loosely even under a true map, so a question that lacks mates on one of them gets NaN.
     """
     below, found = foundations(graph), np.full(left.shape, np.nan)
     for row, skills in enumerate(asked):
         beneath = set().union(*(below[skill] - {skill} for skill in skills))
         within = [at for at, on in enumerate(asked) if at != row and on - beneath <= skills]
-        mates = [[at for at in within if top in asked[at]] for top in sorted(skills - beneath)]
+        mates = [
+            [at for at in within if sound[at] and top in asked[at]]
+            for top in sorted(skills - beneath)
+        ]
         if mates and all(mates):
             means = np.array([mean(left[each], 0) for each in mates])
             found[row] = means[np.nan_to_num(mean(left[row] * means, 1), nan=-1).argmax()]
