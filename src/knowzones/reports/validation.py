@@ -150,10 +150,12 @@ def comparison_figure(comparisons: Sequence[Comparison]) -> charts.Figure:
 
 
 def checks_lead(checks: Checks) -> str:
+    mapped = sum(bool(check.rival) for check in checks.questions)
     lead = (
-        f"The answers could test {len(checks.links):,} of {checks.all_links:,} links and "
-        f"{len(checks.questions):,} of {checks.all_questions:,} questions. A test needs {FEWEST} "
-        "students, and a link needs a question on each of its ends in one exam."
+        f"The answers could test {len(checks.links):,} of {checks.all_links:,} links. Of "
+        f"{checks.all_questions:,} questions, {len(checks.questions):,} could be tested against "
+        f"their exam and {mapped:,} against their map. A test needs {FEWEST} students. Within one "
+        "exam, a link needs a question on each end, and a map a second question on the same skills."
     )
     if checks.students < checks.class_size:
         lead += (
