@@ -1,5 +1,36 @@
 """What the comparisons app offers."""
 
+from .actr.counting import count_job_of, items_of, overrule, start_count
+from .actr.importing import add_example_study, import_study, study_from_run
+from .actr.library import (
+    STARTER,
+    add_model_file,
+    delete_model_file,
+    model_files_of,
+    read_model_file,
+    revise_model_file,
+)
+from .actr.results import RunResults, results_of_run
+from .actr.runs import (
+    cancel_run,
+    command_of_run,
+    delete_run,
+    runs_of,
+    start_comparison,
+    start_simulation,
+)
+from .actr.simulations import MOST_RUNS, Simulation
+from .actr.studies import (
+    add_study,
+    delete_study,
+    reading_of,
+    remove_entrant,
+    revise_study,
+    rewrite_study,
+    save_entrant,
+    stored_file,
+    studies_of,
+)
 from .logs.analyses import (
     analyses_of,
     candidates_so_far,
@@ -23,37 +54,72 @@ from .logs.plans import Estimate, estimate
 from .logs.pseudonyms import SMALLEST_GROUP
 from .logs.releases import release_answers, releases_for, revoke_release
 from .logs.results import Results, results_of
-from .models import Analysis, AttributeTable, DataSet, Release
+from .models import Analysis, AttributeTable, DataSet, ModelFile, Release, Run, Study
 from .views.reports import sections_of
 
 __all__ = [
+    "MOST_RUNS",
     "SMALLEST_GROUP",
+    "STARTER",
     "Analysis",
     "AttributeTable",
     "DataSet",
     "Estimate",
+    "ModelFile",
     "Release",
     "Results",
+    "Run",
+    "RunResults",
+    "Simulation",
+    "Study",
     "add_data_set",
     "add_example_log",
+    "add_example_study",
+    "add_model_file",
+    "add_study",
     "analyses_of",
     "bin_column",
     "bins_text",
+    "cancel_run",
     "candidates_so_far",
     "command_for",
+    "command_of_run",
+    "count_job_of",
     "data_sets_of",
     "delete_analysis",
     "delete_data_set",
+    "delete_model_file",
+    "delete_run",
+    "delete_study",
     "estimate",
+    "import_study",
+    "items_of",
     "join_attributes",
+    "model_files_of",
+    "overrule",
+    "read_model_file",
+    "reading_of",
     "release_answers",
     "releases_for",
     "remove_attributes",
+    "remove_entrant",
     "results_of",
+    "results_of_run",
     "revise_data_set",
+    "revise_model_file",
+    "revise_study",
     "revoke_release",
+    "rewrite_study",
+    "runs_of",
+    "save_entrant",
     "sections_of",
     "start_analysis",
+    "start_comparison",
+    "start_count",
+    "start_simulation",
     "stop_analysis",
+    "stored_file",
+    "studies_of",
+    "study_from_run",
     "take_release",
 ]

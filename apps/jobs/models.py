@@ -10,6 +10,7 @@ class Queue(models.TextChoices):
 
     ZONES = "zones"
     RESEARCH = "research"
+    QUICK = "quick"  # Research of a moment, which someone is waiting to see.
 
 
 class State(models.TextChoices):

@@ -1,4 +1,4 @@
-from . import logs
+from . import actr, logs
 
 app_name = "comparisons"
-urlpatterns = [*logs.urlpatterns]
+urlpatterns = [*logs.urlpatterns, *actr.urlpatterns]

@@ -8,12 +8,12 @@ from knowzones.reports.page import Cell, Column, Report, Swatch, Table
 MOST_ROWS = 150
 
 
-def sections_of(report: Report) -> list[dict[str, Any]]:
+def sections_of(report: Report, most: int = MOST_ROWS) -> list[dict[str, Any]]:
     return [
         {
             "title": section.title,
             "lead": section.lead,
-            "blocks": [table_of(b) if isinstance(b, Table) else b for b in section.blocks],
+            "blocks": [table_of(b, most) if isinstance(b, Table) else b for b in section.blocks],
         }
         for section in report.sections
     ]

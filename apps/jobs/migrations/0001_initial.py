@@ -28,7 +28,8 @@ class Migration(migrations.Migration):
                 (
                     "queue",
                     models.CharField(
-                        choices=[("zones", "Zones"), ("research", "Research")], max_length=20
+                        choices=[("zones", "Zones"), ("research", "Research"), ("quick", "Quick")],
+                        max_length=20,
                     ),
                 ),
                 ("params", models.JSONField(default=dict)),

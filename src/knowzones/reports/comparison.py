@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from knowzones.engine.actr.studies.comparison import Comparison
+from knowzones.engine.actr.studies.study import Study
 from knowzones.reports import comparison_tables as tables
 from knowzones.reports.charts import Axis, Figure, Series, bar, scatter
 from knowzones.reports.page import Chart, Column, Note, Report, Section, Table
@@ -38,7 +39,7 @@ def comparison_report(comparison: Comparison) -> Report:
         ),
         Section(
             "Free parameters",
-            "Counted by the rules of Baker, Corbett and Koedinger, unless the study overrules them.",
+            "Counted by the rules of Baker, Corbett and Koedinger, unless overruled.",
             _table(
                 tables.counts_table(comparison),
                 model="Model",
@@ -48,12 +49,7 @@ def comparison_report(comparison: Comparison) -> Report:
                 reason="Reason",
             ),
         ),
-        Section(
-            "How many runs",
-            f"The least n with n ≥ (t(n − 1, α/2) · s / d)², for d = {study.precision:g} and "
-            f"α = {study.alpha:g}. The other rows give half the width of a 95% interval.",
-            _table(tables.runs_table(study), basis="Basis", n="n:,.0f", precision="Within ±:.3f"),
-        ),
+        runs_section(study),
     ]
     figures = {
         "Lowest BIC": comparison.best.name,
@@ -66,6 +62,15 @@ def comparison_report(comparison: Comparison) -> Report:
     )
     shown = [sections[0], *(section for section in sections[1:] if section.blocks)]
     return Report(study.title, subtitle, shown, figures)
+
+
+def runs_section(study: Study) -> Section:
+    return Section(
+        "How many runs",
+        f"The least n with n ≥ (t(n − 1, α/2) · s / d)², for d = {study.precision:g} and "
+        f"α = {study.alpha:g}. The other rows give half the width of a 95% interval.",
+        _table(tables.runs_table(study), basis="Basis", n="n:,.0f", precision="Within ±:.3f"),
+    )
 
 
 def observed_against_predicted(cells: pd.DataFrame) -> Figure:

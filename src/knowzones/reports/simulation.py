@@ -39,6 +39,12 @@ def simulation_report(
     )
 
 
+def run_report(model: Model, events: Sequence[Event]) -> Report:
+    """The trace of a single run."""
+    subtitle = f"From {model.file}, under the rules of ACT-R {model.version}"
+    return Report(f"A simulated run of {model.name}", subtitle, [_trace(1, events)])
+
+
 def _outcomes(summary: Mapping[str, Any]) -> Section:
     rows = summary["outcomes"]
     drawn = {key: [row[key] for row in rows[:OUTCOMES_DRAWN]] for key in rows[0]}

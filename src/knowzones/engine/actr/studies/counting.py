@@ -1,6 +1,6 @@
 """Free parameters, item by item, by the rules of Baker, Corbett and Koedinger."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from knowzones.engine.actr.studies.study import Simulated
@@ -17,9 +17,15 @@ class Item(NamedTuple):
 def free_parameters(entrant: Simulated, usages: Sequence[Usage]) -> list[Item]:
     """`usages` say what took part in runs of every condition, at several parameter values."""
     ruled = [*_productions(entrant, usages), *_chunks(entrant, usages), *_others(entrant)]
-    names = {name for name, _, _ in ruled}
-    ruled += [(name, 0, "added by the study") for name in entrant.overruled if name not in names]
-    return [Item(name, entrant.overruled.get(name, n), reason, n) for name, n, reason in ruled]
+    return overrule_items(
+        [Item(name, n, reason, n) for name, n, reason in ruled], entrant.overruled
+    )
+
+
+def overrule_items(ruled: Sequence[Item], overruled: Mapping[str, int]) -> list[Item]:
+    names = {item.name for item in ruled}
+    added = [Item(name, 0, "added by the study", 0) for name in overruled if name not in names]
+    return [item._replace(count=overruled.get(item.name, item.count)) for item in (*ruled, *added)]
 
 
 Ruling = tuple[str, int, str]

@@ -1,0 +1,1 @@
+"""ACT-R models, their simulations, and the studies that compare them."""
