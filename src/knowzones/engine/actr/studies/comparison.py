@@ -1,6 +1,5 @@
 """What the fits say about the models: criteria, tests of nested pairs, recovery, and a verdict."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +17,8 @@ from knowzones.engine.statistics.agreement import Floats, squared_error
 from knowzones.engine.statistics.criteria import aic, bic, evidence_grade
 from knowzones.engine.statistics.nested import Test, extra_sum_of_squares, likelihood_ratio
 from knowzones.engine.statistics.precision import jackknife_error
+
+AS_WELL = 6.0  # In twice the log-likelihood: short of what Raftery calls strong evidence.
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,7 +168,7 @@ class Comparison:
             if capped := sum(fit["capped"].values()):
                 yield f"{capped:,} final runs of {name} hit a limit, in {listed(fit['capped'], 4)}."
             first, *later = (end["loss"] for end in searches[name])
-            if later and later[0] - first > max(100 * NEGLIGIBLE, 0.05 * math.fabs(first)):
+            if later and later[0] - first > max(100 * NEGLIGIBLE, 0.05 * abs(first)):
                 yield f"Only one start of {name} came near its best fit. Try more starts."
 
     def _notes_on_ranking(self) -> Iterator[str]:
@@ -183,8 +184,12 @@ class Comparison:
             words = "only the values fitted" if other == "fitted" else "by the paper's rules"
             yield f"Counting {words}, {winner.name} has the lowest BIC instead."
         for source, shares in self.recovery.items():
-            if source != self.best.name and shares.get(self.best.name, 0) >= 0.5:
+            taken = shares.get(self.best.name, 0)
+            # A model that fits far worse is ruled out by that, whatever its fit can be taken for.
+            worse = 2 * (self.best.log_likelihood - self.standings[source].log_likelihood)
+            if source != self.best.name and taken >= 0.5 and worse < AS_WELL:
                 yield (
-                    f"{self.best.name} also wins on {shares[self.best.name]:.0%} of data sets "
-                    f"simulated from the fitted {source}, which therefore cannot be ruled out."
+                    f"{source} fits about as well as {self.best.name} or better, and loses to it "
+                    f"even on {taken:.0%} of its own simulated data sets. The study shows that its "
+                    "extra parameters are not needed here, not that it is false."
                 )
