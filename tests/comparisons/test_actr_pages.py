@@ -240,7 +240,8 @@ def test_a_workbook_and_predictions_from_elsewhere(client, study):
         url("study-data", study.pk), {"upload": SimpleUploadedFile("n.xlsx", book.getvalue())}
     )
     client.post(url("study-data", study.pk), {"typed": "", "simulated": "on"})
-    typed = "condition,outcome,proportion\nplain,left,.7\nplain,right,.3\nhinted,left,.2\nhinted,right,.8"
+    typed = "condition,outcome,proportion\n"
+    typed += "plain,left,.7\nplain,right,.3\nhinted,left,.2\nhinted,right,.8"
     given = {"name": "OTHER", "parameters": 2, "typed": typed}
     client.post(url("entrant", study.pk) + "?from=predictions", given)
     design, files = api.reading_of(api.Study.objects.get())

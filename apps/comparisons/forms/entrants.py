@@ -97,7 +97,7 @@ class SimulatedForm(forms.Form):
         return all([super().is_valid(), self.vary.is_valid(), self.fixed.is_valid()])
 
     def save(self, study: api.Study) -> None:
-        given = self.cleaned_data | {
+        given: dict[str, Any] = self.cleaned_data | {
             "vary": {row["name"]: [row["low"], row["high"]] for row in self.vary.filled},
             "set": {row["name"]: row["value"] for row in self.fixed.filled},
         }

@@ -1,5 +1,7 @@
 """The editor of a model, and what is asked of it."""
 
+from typing import Any
+
 from django import forms
 
 from .. import api
@@ -26,5 +28,5 @@ class SimulationForm(forms.Form):
     off = NamesField(label="Productions switched off")
 
     def asked(self) -> api.Simulation:
-        given = self.cleaned_data
+        given: Any = self.cleaned_data
         return api.Simulation(**given | {"slots": list(given["slots"].items())})

@@ -17,7 +17,7 @@ from .. import api
 from .typed import NamesField, PairsField, code_area
 
 
-class Rows(forms.BaseFormSet):  # type: ignore[type-arg]
+class Rows(forms.BaseFormSet):
     """A table of inputs, in which a row left empty is no row."""
 
     def clean(self) -> None:
@@ -176,7 +176,7 @@ class SettingsForm(PrecisionForm):
     def __init__(self, study: api.Study, posted: Any, files: Any) -> None:
         values = study.values | {"title": study.title}
         initial = {key: values.get(key, getattr(Design, key, None)) for key in self.base_fields}
-        initial |= {key: initial[key].strip().lower() for key in ("objective", "count")}
+        initial |= {key: str(initial[key]).strip().lower() for key in ("objective", "count")}
         super().__init__(posted, initial=initial)
 
     def save(self, study: api.Study) -> None:

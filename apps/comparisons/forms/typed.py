@@ -14,7 +14,8 @@ class NamesField(forms.CharField):
     """Names set apart by commas or spaces."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**{"required": False} | options)
+        options.setdefault("required", False)
+        super().__init__(**options)
 
     def prepare_value(self, value: Any) -> Any:
         return ", ".join(map(str, value)) if isinstance(value, list | tuple) else value
