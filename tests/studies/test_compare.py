@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from scipy import integrate, optimize, stats
+from tests.studies.conftest import settings
 
 import knowzones
 from knowzones.cli import main
 from knowzones.engine.progress import Cancelled
 from knowzones.examples import STUDIES
-from tests.studies.conftest import settings
 
 
 def utility_for(share, noise=0.5):
@@ -34,7 +34,9 @@ def test_the_fit_finds_the_exact_utility_and_the_right_model_wins(folder):
     best = result.table.iloc[0]
     assert best["bic"] == pytest.approx(3 * np.log(400) - 2 * best["log_likelihood"])
     assert best["bic_fitted"] == pytest.approx(2 * np.log(400) - 2 * best["log_likelihood"])
-    assert 0 < result.table["delta_bic_error"][1] < 2
+    # By the delta method: in each of two conditions, d(2 ln L)/dp times the error of DEAF's p.
+    error = 2 * (150 / 0.475 - 50 / 0.525) * np.sqrt(2 * 0.25 / 20_000)
+    assert result.table["delta_bic_error"][1] == pytest.approx(error, rel=0.4)
     assert result.verdict.startswith("HINT explains the data best")
     assert result.verdict.endswith("very strong evidence.")
 

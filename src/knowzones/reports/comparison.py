@@ -8,7 +8,7 @@ from knowzones.engine.actr.studies.comparison import Comparison
 from knowzones.engine.actr.studies.study import Study
 from knowzones.reports import comparison_tables as tables
 from knowzones.reports.charts import Axis, Figure, Series, bar, scatter
-from knowzones.reports.page import Chart, Column, Note, Report, Section, Table
+from knowzones.reports.page import Cell, Chart, Column, Note, Report, Section, Table
 
 UNITS = {"proportion": "proportion", "time": "mean time (s)"}
 SIMULATED = "The data of this study is simulated. It says nothing about people."
@@ -175,7 +175,7 @@ def _nested(comparison: Comparison) -> Section:
 def _recovery(comparison: Comparison) -> Section:
     recovery: Mapping[str, Mapping[str, float]] = comparison.recovery
     columns = [Column("Data simulated from"), *(Column(name, ".0%") for name in recovery)]
-    rows = [[source, *shares.values()] for source, shares in recovery.items()]
+    rows: list[list[Cell]] = [[source, *shares.values()] for source, shares in recovery.items()]
     return Section(
         "Model recovery",
         f"{comparison.study.recovery} data sets the size of the study's were simulated from each "

@@ -79,7 +79,7 @@ def recovery_table(comparison: Comparison) -> pd.DataFrame:
 
 
 def runs_table(study: Study) -> pd.DataFrame:
-    """How many runs the wanted precision takes, beside what the study uses and what its data has."""
+    """The runs that the wanted precision takes, beside those used and the data's precision."""
     return pd.DataFrame(_runs_rows(study), columns=["basis", "n", "precision"])
 
 

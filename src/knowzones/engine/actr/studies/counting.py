@@ -9,7 +9,7 @@ from knowzones.engine.actr.tally import ChunkUse, Usage
 
 class Item(NamedTuple):
     name: str  # "production guess", "chunk fact-1" or ":egs".
-    count: int
+    count: int  # type: ignore[assignment]  # The field's own word; tuple.count is not missed.
     reason: str
     by_rule: int  # Differs from `count` where the researcher has overruled the rule.
 
