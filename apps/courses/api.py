@@ -2,6 +2,7 @@
 
 from .access import Request, course_view, courses_of, membership_in
 from .changes import changing, course_changed, lock
+from .downloads import download, download_table
 from .invitations import (
     accept_invitation,
     adds_nothing,
@@ -36,6 +37,8 @@ __all__ = [
     "course_view",
     "courses_of",
     "create_course",
+    "download",
+    "download_table",
     "edit_student",
     "enrol",
     "find_invitation",

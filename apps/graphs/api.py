@@ -29,7 +29,7 @@ from .ontology import Statement, ontology_of, relate_concepts
 from .picture import Picture, Scope, draw_cycle, picture_of
 from .reshaping import concept_leaving, consequences_of_deleting, deletion_weighed, hand_over
 from .suggesting import Suggestion, suggest
-from .syllabus import Placement, Section, chapters_of, outline_of, place_concepts
+from .syllabus import Placement, Section, chapters_in, chapters_of, outline_of, place_concepts
 from .transfer import add_graph, cycle_choices, graph_of, links_table
 
 __all__ = [
@@ -52,6 +52,7 @@ __all__ = [
     "Suggestion",
     "add_graph",
     "add_links",
+    "chapters_in",
     "chapters_of",
     "check_level",
     "concept_leaving",

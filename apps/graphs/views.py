@@ -1,30 +1,20 @@
-from io import BytesIO
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpResponse, QueryDict
+from django.http import FileResponse, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from knowzones.engine.zones.vocabulary import Link
 from knowzones.errors import InputError
-from knowzones.formats import write_csv, write_xlsx
 from knowzones.formats.graphs.native import write_graph
 
-from ..courses.api import Course, Request, Role, User, course_view
+from ..courses.api import Course, Request, Role, User, course_view, download, download_table
 from . import api
 from .address import Address
 from .page import page_context
-
-MEDIA_TYPES = {
-    "json": "application/json",
-    "svg": "image/svg+xml",
-    "csv": "text/csv",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
 
 
 @never_cache
@@ -48,21 +38,16 @@ def graph(request: Request, course: Course) -> HttpResponse:
 
 @require_safe
 @course_view()
-def export(request: Request, course: Course, suffix: str) -> HttpResponse:
-    if suffix not in MEDIA_TYPES:
-        raise Http404
-    file = BytesIO()
+def export(request: Request, course: Course, suffix: str) -> FileResponse:
+    def stem(what: str) -> str:
+        return slugify(f"{course.name} {what}", allow_unicode=True)
+
     if suffix == "json":
-        file.write(write_graph(api.graph_of(course)))
-    elif suffix == "svg":
+        return download(write_graph(api.graph_of(course)), f"{stem('graph')}.json")
+    if suffix == "svg":
         picture = api.picture_of(course, Address.of(course, request.GET).scope)
-        file.write(picture.standalone_svg().encode())
-    else:
-        (write_csv if suffix == "csv" else write_xlsx)(api.links_table(course), file)
-    what = "links" if suffix in ("csv", "xlsx") else "graph"
-    name = f"{slugify(f'{course.name} {what}', allow_unicode=True)}.{suffix}"
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(file.getvalue(), MEDIA_TYPES[suffix], headers=headers)
+        return download(picture.standalone_svg().encode(), f"{stem('graph')}.svg")
+    return download_table(api.links_table(course), stem("links"), suffix)
 
 
 def _edit(course: Course, author: User, form: QueryDict) -> str:

@@ -7,7 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knowzones.engine.zones.assessment import Assessment
+from knowzones.engine.zones.history import Stage, history_of
 from knowzones.engine.zones.overview import Overview
+from knowzones.engine.zones.reasons import Basis, basis
+from knowzones.engine.zones.reteaching import Reteaching
 from knowzones.engine.zones.vocabulary import Zone
 
 
@@ -25,6 +28,18 @@ class Result:
     @cached_property
     def overview(self) -> Overview:
         return Overview.of(self.assessment)
+
+    @cached_property
+    def reteaching(self) -> Reteaching:
+        return Reteaching(self.assessment.graph, self.assessment.zones)
+
+    @cached_property
+    def history(self) -> list[Stage]:
+        return history_of(self.assessment)
+
+    @cached_property
+    def basis(self) -> Basis:
+        return basis(self.assessment)
 
     @cached_property
     def notes(self) -> tuple[str, ...]:

@@ -1,13 +1,11 @@
 """The page from which an exam's points are downloaded."""
 
-import io
-
 import numpy as np
-from django.http import FileResponse, HttpResponseBase
+from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.utils.text import slugify
 
-from ..courses.api import Course, Request, Role, course_view
+from ..courses.api import Course, Request, Role, course_view, download
 from .points import LAYOUTS, points_file, points_of
 
 
@@ -17,8 +15,7 @@ def points(request: Request, course: Course, exam_id: int) -> HttpResponseBase:
     layout, drawn = request.GET.get("as", ""), "drawn" in request.GET
     if layout in LAYOUTS:
         name = f"{slugify(exam.name, allow_unicode=True)}-points-{layout}".removesuffix("-xlsx")
-        file = io.BytesIO(points_file(exam, layout, drawn=drawn))
-        return FileResponse(file, as_attachment=True, filename=f"{name}.{LAYOUTS[layout]}")
+        return download(points_file(exam, layout, drawn=drawn), f"{name}.{LAYOUTS[layout]}")
     found = points_of(exam, drawn=drawn)
     complete, begun = ~np.isnan(found.totals), ~np.isnan(found.points).all(axis=1)
     context = {

@@ -155,7 +155,7 @@ def test_a_zone_that_its_probability_disputes_is_uncertain(small, course, get, r
 
 def test_only_a_claim_can_be_uncertain():
     zones = np.array(list(Zone), np.uint8)
-    for probability, expected in [(0.4, {1, 3, 5}), (0.499, set()), (0.6, {2, 4, 6})]:
+    for probability, expected in [(0.4, {1, 3}), (0.499, set()), (0.6, {2, 4, 6})]:
         assert set(zones[uncertain(zones, np.full(8, probability, np.float32))]) == expected
 
 

@@ -169,7 +169,9 @@ def test_saving_the_outline_as_shown_changes_nothing(graded):
 
 def test_exports_read_back(graded, instructor, client_of):
     def export(suffix):
-        return client_of(instructor).get(reverse("graphs:export", args=[graded.pk, suffix])).content
+        return (
+            client_of(instructor).get(reverse("graphs:export", args=[graded.pk, suffix])).getvalue()
+        )
 
     for suffix in ("csv", "xlsx", "json"):
         other = Course.objects.create(name="Other")

@@ -10,6 +10,7 @@ from knowzones.engine.zones.claims import MEANINGS
 from knowzones.engine.zones.evidence import Evidence
 from knowzones.engine.zones.network.model import Model
 from knowzones.engine.zones.overview import Overview
+from knowzones.engine.zones.reteaching import Reteaching, in_words
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, Zone
 from knowzones.reports import charts
 from knowzones.reports.assets import design_tokens
@@ -17,6 +18,8 @@ from knowzones.reports.page import Chart, Column, Note, Report, Section, Stack, 
 
 SWATCHES = {zone: Swatch(zone.words, f"zone-{zone.name.lower()}") for zone in MEANINGS}
 GAPS_NAMED = 3
+TOPICS_NAMED = 5
+STUDENTS_NAMED = 8
 
 
 def assessment_report(
@@ -42,6 +45,7 @@ def assessment_report(
         sections=[
             *([_notes(notices)] if notices else []),
             *([_cautions(notes)] if (notes := assessment.notes) else []),
+            _reteach(assessment),
             _skills(assessment, overview),
             _zones(overview),
             _students(assessment, overview),
@@ -59,6 +63,35 @@ def _notes(notices: Sequence[str]) -> Section:
 def _cautions(notes: Sequence[str]) -> Section:
     lead = "Zones follow fixed rules, and are not affected."
     return Section("How far to trust the probabilities", lead, [Note(n, True) for n in notes])
+
+
+def _reteach(assessment: Assessment) -> Section:
+    reteaching = Reteaching(assessment.graph, assessment.zones)
+    if not reteaching.topics:
+        return Section("What to reteach", "No answer so far points to a gap.")
+
+    def named(students: NDArray[np.intp]) -> str:
+        rest = len(students) - STUDENTS_NAMED
+        names = ", ".join(assessment.evidence.students[n] for n in students[:STUDENTS_NAMED])
+        return names + (f" and {rest:,} more" if rest > 0 else "")
+
+    rows = [
+        (
+            str(topic.skill),
+            len(topic.students),
+            in_words(reteaching.held_back(topic)) or None,
+            in_words(reteaching.suspects(topic)) or None,
+            named(topic.students),
+        )
+        for topic in reteaching.topics[:TOPICS_NAMED]
+    ]
+    titles = ("Holds back", "Check first", "Who")
+    return Section(
+        "What to reteach",
+        "Each student's gaps are traced back along the links to where they start. The skills "
+        "that account for the most come first. A number after a skill counts students.",
+        [Table([Column("Skill"), Column("Students", ",d"), *map(Column, titles)], rows)],
+    )
 
 
 def _skills(assessment: Assessment, overview: Overview) -> Section:

@@ -25,9 +25,10 @@ READING_ORDER = tuple(MEANINGS)
 def uncertain(zones: NDArray[np.uint8], probabilities: NDArray[np.float32]) -> NDArray[np.bool_]:
     """Where a zone is on the known side and its probability under a half, or the other way round.
 
-    Mixed evidence and no evidence take no side, so nothing contradicts them.
+    Mixed evidence and no evidence take no side. Nor does ready to learn: it speaks of the
+    prerequisites, and holds whether or not the skill itself has been learnt yet.
     """
     rounded = probabilities.round(2)  # As shown: a reader is never told that 50% disagrees.
-    too_low = np.isin(zones, (*KNOWN, Zone.PKS)) & (rounded < 0.5)
+    too_low = np.isin(zones, KNOWN) & (rounded < 0.5)
     too_high = np.isin(zones, (*GAPS, Zone.PNS)) & (rounded > 0.5)
     return too_low | too_high

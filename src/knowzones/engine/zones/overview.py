@@ -28,9 +28,9 @@ class Overview:
         sums = np.zeros(by_student.shape)
         for block in blocks(students):
             zones, probabilities = assessment.zones[block], assessment.probabilities[block]
-            by_skill += _totals(zones.T).astype(np.int64)
-            by_student[block] = _totals(zones)
-            sums[block] = _totals(zones, probabilities.ravel())
+            by_skill += totals(zones.T).astype(np.int64)
+            by_student[block] = totals(zones)
+            sums[block] = totals(zones, probabilities.ravel())
         means = assessment.probabilities.mean(axis=0, dtype=np.float64)
         return cls(by_skill, by_student, sums, means)
 
@@ -54,7 +54,7 @@ class Overview:
         return self.student_sums.sum(axis=0) / np.where(self.zone_counts, self.zone_counts, np.nan)
 
 
-def _totals(
+def totals(
     zones: NDArray[np.uint8], weights: NDArray[np.float32] | None = None
 ) -> NDArray[np.number]:
     """For each row and zone, the number of its cells, or the sum of their weights."""

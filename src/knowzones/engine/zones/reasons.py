@@ -1,5 +1,6 @@
 """The reason for a zone: in full for one student, or in words alone for the whole class."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from math import isnan
@@ -103,16 +104,22 @@ def explain(assessment: Assessment, student: int) -> list[Reason]:
     ]
 
 
-def basis(assessment: Assessment, progress: Progress = silent) -> Basis:
-    """Every student's reasons. The work grows with the distinct reasons, not with the cells."""
+def basis(
+    assessment: Assessment, progress: Progress = silent, skills: Sequence[int] | None = None
+) -> Basis:
+    """Every student's reasons, for `skills` or for all.
+
+    The work grows with the distinct reasons, not with the cells.
+    """
+    skills = range(len(assessment.graph)) if skills is None else skills
     wording = Wording(assessment.evidence, assessment.graph)
-    codes = np.empty(assessment.zones.shape[::-1], np.int32)
+    codes = np.empty((len(skills), len(assessment.zones)), np.int32)
     words: dict[str, int] = {}
     worded: list[dict[Cause, int]] = [{} for _ in codes]
     for block in blocks(len(assessment.zones)):
         progress(block.start / len(assessment.zones), "Wording reasons")
         causes = Causes(_zoning(assessment, block))
-        for skill, code_of in enumerate(worded):
+        for row, skill, code_of in zip(codes, skills, worded, strict=True):
             found, cohorts = [], []
             for cause, students in causes.of(skill):
                 code = code_of.get(cause)
@@ -121,7 +128,7 @@ def basis(assessment: Assessment, progress: Progress = silent) -> Basis:
                     code_of[cause] = code
                 found.append(code)
                 cohorts.append(students)
-            codes[skill, block] = np.take(found, positions_in(cohorts, block.stop - block.start))
+            row[block] = np.take(found, positions_in(cohorts, block.stop - block.start))
     return Basis(codes.T, tuple(words))
 
 

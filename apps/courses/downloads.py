@@ -1,0 +1,29 @@
+"""Responses that the browser saves as a file."""
+
+from io import BytesIO
+from tempfile import TemporaryFile
+
+import pandas as pd
+from django.http import FileResponse, Http404
+
+from knowzones.formats import write_csv, write_xlsx
+
+_WRITERS = {"csv": write_csv, "xlsx": write_xlsx}
+
+
+def download(content: bytes, name: str) -> FileResponse:
+    return FileResponse(BytesIO(content), as_attachment=True, filename=name)
+
+
+def download_table(table: pd.DataFrame, stem: str, suffix: str) -> FileResponse:
+    """The table as `csv` or `xlsx`. A spreadsheet runs none of its text as a formula."""
+    if suffix not in _WRITERS:
+        raise Http404
+    file = TemporaryFile()  # noqa: SIM115 - The response closes it. It can be hundreds of megabytes.
+    try:
+        _WRITERS[suffix](table, file)
+    except BaseException:
+        file.close()
+        raise
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=f"{stem}.{suffix}")
