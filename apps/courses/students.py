@@ -7,13 +7,11 @@ from typing import NamedTuple
 from django.db import transaction
 
 from knowzones.errors import InputError
+from knowzones.formats.reading import INSTITUTION_SCHEMES
 
 from .changes import changing, lock
 from .models import Course, Identifier, Student
 
-# A column headed "student" may hold any of these, so they match one another, in any letter
-# case. Every other kind is one tool's own numbering, and matches only itself.
-INSTITUTION_KINDS = {"id", "email", "login"}
 MAX_LENGTH = 255
 
 Key = tuple[str, str]
@@ -194,7 +192,7 @@ class _Roster:
 
 
 def _key(kind: str, value: str) -> Key:
-    return ("", value.casefold()) if kind in INSTITUTION_KINDS else (kind, value)
+    return ("", value.casefold()) if kind in INSTITUTION_SCHEMES else (kind, value)
 
 
 def _without_zeros(key: Key) -> Key:

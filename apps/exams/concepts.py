@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import F
 
-from knowzones.formats.fields import listed
+from knowzones.phrases import listed
 
 from ..graphs.api import Concept, hand_over
 from .models import Question, QuestionSkill

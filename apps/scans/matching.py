@@ -6,7 +6,7 @@ from collections import defaultdict
 from django.db import transaction
 
 from knowzones.errors import InputError
-from knowzones.formats.fields import listed
+from knowzones.phrases import listed
 
 from ..courses.api import Student
 from .models import Paper, Scan

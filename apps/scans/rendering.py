@@ -8,8 +8,8 @@ from typing import IO
 from django.db import IntegrityError, transaction
 
 from knowzones.engine.progress import Cancelled, Progress
-from knowzones.formats.fields import listed
 from knowzones.formats.papers import Pile, check_upload, open_pile
+from knowzones.phrases import listed
 
 from ..courses.api import User
 from ..exams.api import Exam

@@ -5,12 +5,13 @@ from itertools import count
 from django.db import transaction
 from django.db.models import QuerySet
 
-from knowzones.engine.actr.model import Model, listed
+from knowzones.engine.actr.model import Model
 from knowzones.errors import InputError
 from knowzones.formats import Source
 from knowzones.formats.actr import parse_model
 from knowzones.formats.actr.reader import MAX_SIZE
 from knowzones.formats.sheets import decode
+from knowzones.phrases import listed
 
 from ...courses.api import User
 from ..models import ModelFile

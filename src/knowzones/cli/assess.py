@@ -7,12 +7,13 @@ from typing import Any
 import click
 
 import knowzones
+from knowzones.cli.paths import PATH, out_option
 from knowzones.cli.progress import progress_bar
 from knowzones.cli.replies import answer_option, file_option
 from knowzones.engine.zones.vocabulary import Zone
+from knowzones.phrases import counted
 
 # The library says what is wrong with a path, in the same words to the command and to Python.
-PATH = click.Path(path_type=Path, readable=False)
 
 
 def _prior(text: str) -> float | str:
@@ -58,7 +59,7 @@ def _prior(text: str) -> float | str:
 @answer_option
 @file_option("--sheet", "The sheet that holds the marks, or another file's table.")
 @file_option("--encoding", "For marks, or another file, not in UTF-8, UTF-16 or Windows-1252.")
-@click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder for the results.")
+@out_option
 def command(out: Path, **options: Any) -> None:
     """Infer what each student knows from an exam's marks.
 
@@ -80,7 +81,7 @@ def command(out: Path, **options: Any) -> None:
     sizes = [
         (summary[f"{noun}s"], noun) for noun in ("student", "question", "skill", "link", "tag")
     ]
-    click.echo(", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for n, noun in sizes if n))
+    click.echo(", ".join(counted(n, noun) for n, noun in sizes if n))
     click.secho(f"\n{'Zone':<21}{'Cases':>11}{'Share':>8}{'Mean probability':>18}", bold=True)
     for code, zone in summary["zones"].items():
         if zone["count"]:

@@ -5,16 +5,15 @@ from pathlib import Path
 import click
 
 import knowzones
+from knowzones.cli.paths import PATH, out_option
 from knowzones.cli.progress import progress_bar
-
-PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command("compare")
 @click.argument("study", type=PATH)
 @click.option("--seed", type=int, metavar="S", help="In place of the study's seed.")
 @click.option("--threads", type=int, help="How many cores to use; all unless given.")
-@click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder for the results.")
+@out_option
 def command(study: Path, seed: int | None, threads: int | None, out: Path) -> None:
     """Fit rival ACT-R models to data, and say which to believe.
 

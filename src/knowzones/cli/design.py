@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import knowzones
-from knowzones.cli.assess import PATH
+from knowzones.cli.paths import PATH, out_option
 from knowzones.cli.progress import progress_bar
 
 
@@ -17,7 +17,7 @@ from knowzones.cli.progress import progress_bar
 @click.option(
     "--footprint", type=int, metavar="N", help="Choose few questions that reach N skills."
 )
-@click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder for the results.")
+@out_option
 def command(out: Path, **options: Any) -> None:
     """Find how much a draft exam would show, or choose its questions from a bank.
 

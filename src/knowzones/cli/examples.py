@@ -6,11 +6,12 @@ from pathlib import Path
 import click
 
 from knowzones import InputError
+from knowzones.cli.paths import PATH
 from knowzones.examples import STUDIES
 
 
 @click.command("examples")
-@click.argument("folder", type=click.Path(path_type=Path, readable=False))
+@click.argument("folder", type=PATH)
 def command(folder: Path) -> None:
     """Copy the example ACT-R studies into FOLDER, to run or to start your own from."""
     for name in STUDIES:

@@ -11,9 +11,9 @@ from knowzones.cli.inspect_log import LOG, describe_log, is_log
 from knowzones.cli.replies import answer_option
 from knowzones.cli.sections import in_sections
 from knowzones.formats import KINDS, Reading, ReadOptions, Source, read
-from knowzones.formats.fields import listed
 from knowzones.formats.replies import Replies, how_to_answer
 from knowzones.formats.table import quoted
+from knowzones.phrases import listed
 
 
 @click.command("inspect")

@@ -7,8 +7,8 @@ from pathlib import Path
 from knowzones.cli.sections import in_sections
 from knowzones.errors import InputError
 from knowzones.formats import LIMITS
-from knowzones.formats.fields import listed
 from knowzones.formats.logs import ROLES, LogOptions, open_log, read_log
+from knowzones.phrases import listed
 
 LOG = "log"
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
+from knowzones.cli.paths import PATH, out_option
 from knowzones.engine.tracing.models import MODELS
 
-PATH = click.Path(path_type=Path, readable=False)
 SCORES = {
     "auc": "AUC {:.4f}",
     "log_loss": "log-loss {:.4f}",
@@ -84,9 +84,7 @@ OPTIONS = [
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     click.option("--encoding", metavar="NAME", help="The encoding of a text file."),
     click.option("--threads", type=int, metavar="N", help="One for each core unless given."),
-    click.option(
-        "--out", type=PATH, required=True, metavar="DIR", help="The folder for the results."
-    ),
+    out_option,
 ]
 
 

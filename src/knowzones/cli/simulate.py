@@ -6,10 +6,11 @@ from typing import Any
 import click
 
 import knowzones
+from knowzones.cli.paths import PATH, out_option
 from knowzones.cli.progress import progress_bar
 from knowzones.engine.actr.tally import RunLimits
+from knowzones.phrases import counted
 
-PATH = click.Path(path_type=Path, readable=False)
 OUTCOMES_SHOWN = 20
 
 
@@ -40,7 +41,7 @@ OUTCOMES_SHOWN = 20
 @click.option("--max-time", default=RunLimits.seconds, help="Seconds of model time in one run.")
 @click.option("--max-chunks", default=RunLimits.chunks, help="Chunks made in one run.")
 @click.option("--threads", type=int, help="How many cores to use; all unless given.")
-@click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder for the results.")
+@out_option
 def command(model: Path, out: Path, slot: tuple[str, ...], **options: Any) -> None:
     """Run an ACT-R model many times, and count its answers.
 
@@ -66,7 +67,7 @@ def command(model: Path, out: Path, slot: tuple[str, ...], **options: Any) -> No
     summary = result.summary
     rows = summary["outcomes"][:OUTCOMES_SHOWN]
     width = max(7, *(len(row["outcome"]) for row in rows))
-    runs = f"{summary['runs']:,} run{'s' * (summary['runs'] != 1)}"
+    runs = counted(summary["runs"], "run")
     click.echo(f"{runs} of {summary['model']} under the rules of ACT-R {summary['actr_version']}")
     click.secho(f"\n{'Outcome':<{width}}{'Runs':>13}{'Share':>9}{'Mean time':>12}", bold=True)
     for row in rows:

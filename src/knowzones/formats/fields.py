@@ -14,6 +14,7 @@ from knowzones.formats.cells.numbers import decimal_mark, is_ambiguous, parse_nu
 from knowzones.formats.reading import Decision
 from knowzones.formats.source import ReadOptions
 from knowzones.formats.table import Cells, Table, quoted
+from knowzones.phrases import listed
 
 LONGEST_NAME = 200
 DECIMAL_MARK = "decimal-mark"
@@ -150,11 +151,6 @@ def parse_word(text: str, words: Mapping[str, str]) -> str:
     if text and text.casefold() not in words:
         raise ValueError(f"is not understood. Write {' or '.join(sorted(set(words.values())))}")
     return words.get(text.casefold(), "")
-
-
-def listed(names: Sequence[str], most: int = 6) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
 
 
 def _first(cells: Cells, text: str) -> int:

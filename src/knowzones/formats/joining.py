@@ -16,12 +16,10 @@ from knowzones.engine.zones.evidence import PASS_SHARE, TAG, Evidence, Question
 from knowzones.engine.zones.vocabulary import Link, Skill, name_key
 from knowzones.errors import InputError
 from knowzones.formats.reader import preview_together, read
-from knowzones.formats.reading import QuestionEntry, Reading, TagEntry
+from knowzones.formats.reading import INSTITUTION_SCHEMES, QuestionEntry, Reading, TagEntry
 from knowzones.formats.replies import Replies, settled
 from knowzones.formats.source import Source
-
-NAMES_SHOWN = 5
-SHARED_SCHEMES = {"id", "email", "login"}
+from knowzones.phrases import listed
 
 
 def read_evidence(
@@ -325,7 +323,9 @@ class _Joining:
             # One tool's own number may equal another student's ID.
             keys = [
                 name_key(
-                    value if scheme in SHARED_SCHEMES or value == entry.id else f"{scheme} {value}"
+                    value
+                    if scheme in INSTITUTION_SCHEMES or value == entry.id
+                    else f"{scheme} {value}"
                 )
                 for scheme, value in entry.identifiers.items()
             ]
@@ -353,5 +353,4 @@ class _Joining:
 
     def _notice(self, reading: Reading, words: str, names: Sequence[str]) -> None:
         if names:
-            rest = f" and {len(names) - NAMES_SHOWN:,} more" if len(names) > NAMES_SHOWN else ""
-            self.notices.append(f"{reading.file}: {words} {', '.join(names[:NAMES_SHOWN])}{rest}.")
+            self.notices.append(f"{reading.file}: {words} {listed(names, 5)}.")

@@ -21,6 +21,9 @@ KINDS = {
     "questions": "questions",
     "concepts": "concepts",
 }
+# A column headed "student" may hold any of these, so they match one another, in any letter
+# case. Every other scheme is one tool's own numbering, and matches only itself.
+INSTITUTION_SCHEMES = {"id", "email", "login"}
 IGNORE = "ignore"
 BLOCK_ROLES = {
     "question": "New question",

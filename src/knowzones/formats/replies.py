@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from knowzones.errors import InputError
-from knowzones.formats.fields import listed
 from knowzones.formats.reading import Decision, Reading
 from knowzones.formats.source import ReadOptions, Source
 from knowzones.formats.table import quoted
+from knowzones.phrases import listed
 
 ByFile = str | Mapping[str, str]  # For the marks, or by each file's name.
 

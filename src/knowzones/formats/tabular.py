@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from knowzones.errors import InputError
-from knowzones.formats.fields import Fields, listed
+from knowzones.formats.fields import Fields
 from knowzones.formats.graphs.headerless import read_headerless
 from knowzones.formats.graphs.outcomes import read_outcomes
 from knowzones.formats.layouts import LAYOUTS
@@ -19,6 +19,7 @@ from knowzones.formats.recognition import Match, recognise
 from knowzones.formats.sheets import open_sheets
 from knowzones.formats.source import ReadOptions, Source
 from knowzones.formats.table import quoted
+from knowzones.phrases import listed
 
 SAMPLE_ROWS = 8
 CONTENTS = (

@@ -1,11 +1,12 @@
 """An ACT-R model as data. Names are in lower case, and parameters go without their colon."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Self
 
 from knowzones.errors import InputError
+from knowzones.phrases import listed
 
 VERSIONS = (5, 6, 7)
 BUFFERS = ("retrieval", "imaginal", "goal")
@@ -150,7 +151,7 @@ class Model:
         close = get_close_matches(spelt, among, 1)
         hint = f". Did you mean {close[0]}?" if close else ""
         if not close and among:
-            hint = f". It has {listed(among)}"
+            hint = f". It has {listed(among, 12)}"
         raise InputError(f"the model has no {kind} called {name}{hint}", file=self.file)
 
     def terms(self) -> Iterator[Term]:
@@ -168,8 +169,3 @@ class Condition:
     goal: str | None = None  # The chunk to start from, in place of goal-focus.
     slots: Mapping[str, Value] = field(default_factory=dict)  # Put into the starting goal.
     off: Collection[str] = ()  # Productions that never fire.
-
-
-def listed(names: Iterable[str], most: int = 12) -> str:
-    every = list(names)
-    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" * (len(every) > most))

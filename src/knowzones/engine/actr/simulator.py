@@ -15,12 +15,13 @@ from numpy.typing import ArrayLike
 from knowzones.engine.actr import tables as t
 from knowzones.engine.actr.compiler import Program
 from knowzones.engine.actr.kernel import run_block
-from knowzones.engine.actr.model import BUFFERS, Condition, Model, default_settings, label, listed
+from knowzones.engine.actr.model import BUFFERS, Condition, Model, default_settings, label
 from knowzones.engine.actr.parameters import Parameter, bounds, resolve
 from knowzones.engine.actr.tally import Event, RunLimits, Tally, Times, Usage
 from knowzones.engine.actr.trace import Entry, narrate, usage
 from knowzones.engine.progress import Progress, silent
 from knowzones.errors import InputError
+from knowzones.phrases import listed
 
 PILOT_RUNS = 64  # They show whether the model ends at all, and how much work a run is.
 BLOCK_RUNS = 8_192
@@ -145,7 +146,7 @@ class Simulator:
         loop = [name for name, count in repeats.items() if count > 1]
         if loop:
             fault = "makes chunks without end" if cap == "chunks" else "is in an endless loop"
-            cause = f"the model {fault}, firing {listed(loop)} again and again"
+            cause = f"the model {fault}, firing {listed(loop, 12)} again and again"
         elif cap == "seconds":
             cause = "the model does not end in time (see :rt, :lf and :at)"
         else:

@@ -17,7 +17,6 @@ from knowzones.engine.actr.model import (
     Variable,
     default_settings,
     label,
-    listed,
 )
 from knowzones.engine.actr.parameters import production_parameters
 from knowzones.errors import InputError
@@ -28,6 +27,7 @@ from knowzones.formats.actr.productions import read_production
 from knowzones.formats.actr.versions import signs_of_age
 from knowzones.formats.sheets import decode
 from knowzones.formats.source import Source
+from knowzones.phrases import listed
 
 MAX_SIZE = 1_000_000
 MAX_CHUNKS = 20_000
@@ -164,7 +164,7 @@ class _Reader:
         if not self.productions:
             raise InputError("the file has no productions, so it is not an ACT-R model")
         if skipped:
-            self.notices.append(f"Lisp around the model was not run: {listed(skipped, 6)}.")
+            self.notices.append(f"Lisp around the model was not run: {listed(skipped)}.")
         if not self.name and self.version > 5:
             self.notices.append(
                 "The file has no define-model. If it is from ACT-R 5, choose that version."

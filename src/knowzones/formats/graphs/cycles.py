@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from knowzones.engine.zones.graph import find_cycle
 from knowzones.engine.zones.vocabulary import UNDERSTAND, name_key
-from knowzones.formats.fields import listed
 from knowzones.formats.reading import Reading
+from knowzones.phrases import listed
 
 
 def rows_in_cycle(reading: Reading, cycle: Sequence[str]) -> list[int]:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from knowzones.formats.cells.levels import parse_level
-from knowzones.formats.fields import listed
 from knowzones.formats.graphs.draft import Draft
 from knowzones.formats.graphs.phrases import REVERSE, add_propositions, direction_choices
 from knowzones.formats.layouts.layout import header_key, role_of
 from knowzones.formats.reading import IGNORE, Decision, Reading, RelationEntry
 from knowzones.formats.sheets import Sheet
 from knowzones.formats.source import ReadOptions
+from knowzones.phrases import listed
 
 Rows = dict[int, tuple[str, ...]]
 # These name the two columns without saying which of them is the prerequisite.

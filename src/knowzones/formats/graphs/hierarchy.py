@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from knowzones.engine.zones.vocabulary import name_key
-from knowzones.formats.fields import listed
 from knowzones.formats.graphs.draft import Draft, shortened
 from knowzones.formats.table import quoted
+from knowzones.phrases import listed
 
 
 class Item(NamedTuple):

@@ -7,13 +7,14 @@ import numpy as np
 from knowzones.engine.zones.vocabulary import Skill
 from knowzones.formats.cells.levels import parse_level
 from knowzones.formats.cells.yes_no import parse_tick
-from knowzones.formats.fields import Fields, listed
+from knowzones.formats.fields import Fields
 from knowzones.formats.layouts.layout import Layout, named_roles
 from knowzones.formats.layouts.questions import header_names, read_questions
 from knowzones.formats.layouts.rows import first_repeat
 from knowzones.formats.layouts.skills import read_skills
 from knowzones.formats.reading import MapEntry, Reading
 from knowzones.formats.table import quoted
+from knowzones.phrases import listed
 
 DETAILS = ("level", "max", "pass", "format", "purpose", "exam")
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from knowzones.formats.fields import DECIMAL_MARK, Fields, listed
+from knowzones.formats.fields import DECIMAL_MARK, Fields
 from knowzones.formats.layouts.layout import Layout, header_key, role_of
 from knowzones.formats.layouts.maxima import settle_maxima, take_row_of_maxima
 from knowzones.formats.layouts.questions import header_names, read_questions
@@ -19,6 +19,7 @@ from knowzones.formats.layouts.students import (
 )
 from knowzones.formats.reading import IGNORE, Decision, Marks, QuestionEntry, Reading, StudentEntry
 from knowzones.formats.table import quoted
+from knowzones.phrases import listed
 
 MOST_ASKED = 20  # With more students listed twice, the wrong column identifies them.
 NOT_QUESTIONS = re.compile(

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from knowzones.engine.zones.vocabulary import name_key
 from knowzones.errors import InputError
 from knowzones.formats.cells.numbers import parse_number
-from knowzones.formats.fields import Fields, listed
+from knowzones.formats.fields import Fields
 from knowzones.formats.layouts.layout import SCHEMES
 from knowzones.formats.layouts.students import SUMMARY, labelled
 from knowzones.formats.reading import Decision, Marks, QuestionEntry
 from knowzones.formats.table import quoted
+from knowzones.phrases import listed
 
 POSSIBLE = re.compile(
     r"(out of|(points|marks) (possible|available)|possible( points)?"

@@ -11,7 +11,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from knowzones.engine.tracing.log import UNOBSERVED, Coded, Log
-from knowzones.formats.fields import listed
 from knowzones.formats.layouts.layout import header_key
 from knowzones.formats.logs import exports
 from knowzones.formats.logs.answers import parse_bnt_sm, parse_correct, parse_help
@@ -33,6 +32,7 @@ from knowzones.formats.logs.tables import Given, LogTable, open_log
 from knowzones.formats.logs.times import DAY, Times
 from knowzones.formats.source import Source
 from knowzones.formats.table import quoted
+from knowzones.phrases import counted, listed
 
 MILLISECONDS = re.compile(r"^ms[^a-z]|[^a-z](ms|milliseconds)\W*$|^latencyms$", re.IGNORECASE)
 # The columns beyond the roles that an export's own rules read.
@@ -186,8 +186,8 @@ class _Reader:
             return None, False
         if count := np.count_nonzero(blank & self.kept):
             self.notices.append(
-                f"{header} is blank in {_rows(count)}. Each stays beside that student's row "
-                "before it in the file."
+                f"{header} is blank in {counted(count, 'row')}. "
+                "Each stays beside that student's row before it in the file."
             )
         if blank.any():
             forward = pd.Series(time).groupby(student.codes).ffill()
@@ -217,14 +217,16 @@ class _Reader:
             latency = latency / 1000
         if count := np.count_nonzero(latency < 0):
             self.notices.append(
-                f"The latency is negative in {_rows(count)}, and is not used there."
+                f"The latency is negative in {counted(count, 'row')}, and is not used there."
             )
             latency = np.where(latency < 0, np.nan, latency)
         return latency
 
     def _reading(self, log: Log) -> LogReading:
         table, notices = self.table, self.notices
-        notices += [f"Left out {_rows(n)}: {reason}." for reason, n in self.left_out.items()]
+        notices += [
+            f"Left out {counted(n, 'row')}: {reason}." for reason, n in self.left_out.items()
+        ]
         if others := [name for name in table.skill_models if name != table.skill_model]:
             model = quoted(table.skill_model or table.header[table.roles["skill"]])
             notices.append(f"Skills come from {model}. Other skill models: {listed(others)}.")
@@ -242,7 +244,7 @@ class _Reader:
             notices.append(f"Answers with several skills, each counted for all: {several:,}.")
         if count := np.count_nonzero(log.correct == UNOBSERVED):
             notices.append(
-                f"Kept as practice that was not observed: {_rows(count)} with no answer."
+                f"Kept as practice that was not observed: {counted(count, 'row')} with no answer."
             )
         bins = {**self.splits.bins, **self.splits.cuts}
         model = "" if "skill" in table.options.columns else table.skill_model
@@ -256,7 +258,3 @@ class _Reader:
             notices=(*notices, *self.splits.notices),
             options=replace(table.options, bins=bins, skill_model=model),
         )
-
-
-def _rows(count: int | np.integer[Any]) -> str:
-    return f"{count:,} row{'' if count == 1 else 's'}"

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from knowzones.engine.tracing.log import Coded
 from knowzones.errors import InputError
-from knowzones.formats.fields import listed
 from knowzones.formats.layouts.layout import header_key
 from knowzones.formats.logs.attributes import Attributes
 from knowzones.formats.logs.bins import binned
 from knowzones.formats.logs.tables import LogTable
 from knowzones.formats.table import quoted
+from knowzones.phrases import listed
 
 
 class SplitColumns:

@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from knowzones.errors import InputError
-from knowzones.formats.fields import listed
 from knowzones.formats.layouts.layout import header_key
 from knowzones.formats.logs.layouts import REQUIRED, LogLayout, layout_of, skill_models
 from knowzones.formats.logs.options import LogOptions
 from knowzones.formats.sheets import Block, Sheet, open_sheets
 from knowzones.formats.source import Limits, Source
 from knowzones.formats.table import quoted
+from knowzones.phrases import listed
 
 Given = str | PathLike[str] | pd.DataFrame | Source
 

@@ -9,12 +9,12 @@ from urllib.parse import unquote
 
 from knowzones.errors import InputError
 from knowzones.formats.archive import Archive
-from knowzones.formats.fields import listed
 from knowzones.formats.questions import qti1, qti2
 from knowzones.formats.questions.quiz import Files, Quiz, one_line
 from knowzones.formats.reading import Reading
 from knowzones.formats.table import quoted
 from knowzones.formats.trees import Element, parse
+from knowzones.phrases import listed
 
 ROOTS = ("questestinterop", "assessmentItem", "assessmentTest")
 _ROOT = re.compile(rf"<(?:\w+:)?(?:{'|'.join(ROOTS)})\b".encode())

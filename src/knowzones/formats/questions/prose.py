@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from knowzones.formats.fields import listed
 from knowzones.formats.questions.quiz import Draft, Quiz, number, one_line, option_label
 from knowzones.formats.reading import BLOCK_ROLES, Block
 from knowzones.formats.table import quoted
+from knowzones.phrases import listed
 
 NUMBERED = re.compile(
     r"\s*(?:(?:Question|Problem|Exercise|Q)\.? ?\d+\b[.):]?|\d{1,3}[.)](?!\S))\s*"

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from knowzones.errors import InputError
-from knowzones.formats.fields import listed
 from knowzones.formats.questions import markup, pictures
 from knowzones.formats.reading import Block, Option, QuestionEntry, Reading
 from knowzones.formats.table import quoted
+from knowzones.phrases import listed
 
 MOST_QUESTIONS = 2_000
 MOST_OPTIONS = 200

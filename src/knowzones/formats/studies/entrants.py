@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from knowzones.engine.actr.model import Model, listed
+from knowzones.engine.actr.model import Model
 from knowzones.engine.actr.parameters import SWITCHES, Parameter, bounds, resolve
 from knowzones.engine.actr.studies.study import Free, Simulated
 from knowzones.formats.actr import read_model
 from knowzones.formats.source import Source
 from knowzones.formats.studies.section import Section, is_number
+from knowzones.phrases import listed
 
 MOST_FREE = 60
 _EDITS = ("without_productions", "without_chunks", "set", "vary", "count")
@@ -21,7 +22,7 @@ def read_simulated(
         section.allow("variant_of", *_EDITS)
         parent = section.text("variant_of")
         if parent not in earlier:
-            cause = f"must name a model further up: {listed(earlier) or 'there is none'}"
+            cause = f"must name a model further up: {listed(earlier, 12) or 'there is none'}"
             raise section.error("variant_of", cause)
         base = replace(earlier[parent], ancestors=(parent, *earlier[parent].ancestors))
     else:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knowzones.engine.actr.model import listed
 from knowzones.engine.actr.studies.observations import Cell, Event, Observations
 from knowzones.engine.statistics.agreement import Floats
 from knowzones.errors import InputError
@@ -18,6 +17,7 @@ from knowzones.formats.layouts.layout import header_key
 from knowzones.formats.sheets import open_sheets
 from knowzones.formats.source import Limits, ReadOptions, Source
 from knowzones.formats.table import quoted
+from knowzones.phrases import listed
 
 LIMITS = Limits(size=5_000_000, rows=2_000, columns=100)
 LEAST_SHARE = 1e-6  # Stands in for a predicted 0, under which the data would be impossible.
@@ -44,7 +44,7 @@ class Vocabulary:
         for name in self.conditions:
             if name.casefold() == text.casefold():
                 return name
-        raise ValueError(f"is not one of the study's conditions: {listed(self.conditions)}")
+        raise ValueError(f"is not one of the study's conditions: {listed(self.conditions, 12)}")
 
     def event(self, text: str) -> Event:
         name = "/".join(part.strip() for part in text.lower().split("/"))

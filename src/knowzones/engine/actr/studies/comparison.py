@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knowzones.engine.actr.model import listed
 from knowzones.engine.actr.studies.counting import Item
 from knowzones.engine.actr.studies.descent import NEGLIGIBLE
 from knowzones.engine.actr.studies.identifiability import Estimate
@@ -17,6 +16,7 @@ from knowzones.engine.statistics.agreement import Floats, squared_error
 from knowzones.engine.statistics.criteria import aic, bic, evidence_grade
 from knowzones.engine.statistics.nested import Test, extra_sum_of_squares, likelihood_ratio
 from knowzones.engine.statistics.precision import jackknife_error
+from knowzones.phrases import listed
 
 AS_WELL = 6.0  # In twice the log-likelihood: short of what Raftery calls strong evidence.
 

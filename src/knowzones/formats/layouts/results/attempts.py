@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from knowzones.formats.cells.dates import parse_moment
 from knowzones.formats.cells.markup import plain_text
-from knowzones.formats.fields import DECIMAL_MARK, Fields, listed
+from knowzones.formats.fields import DECIMAL_MARK, Fields
 from knowzones.formats.layouts.maxima import settle_maxima
 from knowzones.formats.layouts.results.preset import number
 from knowzones.formats.layouts.rows import Positions, first_repeat
 from knowzones.formats.layouts.students import named_only, read_students
 from knowzones.formats.reading import AnswerEntry, Decision, Marks, QuestionEntry, Reading
 from knowzones.formats.table import Cells, quoted
+from knowzones.phrases import listed
 
 BY_TIME = {"latest": "The latest", "first": "The first", "best": "The best"}
 BY_ROW = {"latest": "The lowest row", "first": "The highest row", "best": "The best"}

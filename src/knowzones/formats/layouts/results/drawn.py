@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from knowzones.engine.zones.vocabulary import name_key
 from knowzones.formats.cells.markup import plain_text
-from knowzones.formats.fields import Fields, listed
+from knowzones.formats.fields import Fields
 from knowzones.formats.layouts.results.attempts import Responses
 from knowzones.formats.reading import Decision, QuestionEntry
+from knowzones.phrases import listed
 
 DRAWN = {
     "text": "Tell the questions apart by their text",

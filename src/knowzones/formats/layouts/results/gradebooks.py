@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from knowzones.engine.zones.vocabulary import name_key
-from knowzones.formats.fields import Fields, listed
+from knowzones.formats.fields import Fields
 from knowzones.formats.layouts.maxima import POSSIBLE
 from knowzones.formats.layouts.results.brightspace import student_roles, unmark_ids
 from knowzones.formats.layouts.results.canvas import lead_roles, leave_out_test_student
@@ -21,6 +21,7 @@ from knowzones.formats.layouts.results.preset import (
 )
 from knowzones.formats.layouts.students import labelled, read_students
 from knowzones.formats.reading import IGNORE, Assignment, Reading
+from knowzones.phrases import listed
 
 TOTALS_ONLY = (
     "One total for an assignment says nothing of any concept: "

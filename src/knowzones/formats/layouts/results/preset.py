@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from knowzones.formats.cells.numbers import parse_number
-from knowzones.formats.fields import Fields, listed
+from knowzones.formats.fields import Fields
 from knowzones.formats.layouts.layout import SCHEMES, Layout, Signature, role_of
 from knowzones.formats.layouts.students import STUDENT_ROLES, leave_out_summaries, unidentified
 from knowzones.formats.reading import IGNORE, Decision, Reading
 from knowzones.formats.table import Cells
+from knowzones.phrases import listed
 
 Guess = Callable[[Sequence[str]], list[str]]
 NUMBER = r"\d+(?:[.,]\d+)?"

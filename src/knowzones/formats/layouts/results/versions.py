@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from knowzones.errors import InputError
-from knowzones.formats.fields import listed
 from knowzones.formats.reading import Decision
 from knowzones.formats.table import quoted
+from knowzones.phrases import listed
 
 VERSIONS = {
     "same": "The same questions in the same order",
