@@ -132,6 +132,12 @@ def test_undated_exams_count_in_the_order_given():
     assert zones_of(assess({"second": failed, "first": passed}), "Bo")["Loops"] == "VKS"
 
 
+def test_a_row_that_names_two_students_is_refused():
+    first = "id,email,Q1\n1,ana@example.edu,1\n2,bo@example.edu,0\n"
+    with pytest.raises(InputError, match=r"second.csv, row 2: .*different students.*“1” and “2”"):
+        assess({"first": first, "second": "id,email,Q1\n1,bo@example.edu,0\n"})
+
+
 def test_dated_exams_count_in_the_order_of_their_dates():
     header = "student,question,score,exam,date\n"
     final, quiz = "bo,Q1,1,Final,2026-06-01\n", "bo,Q1,0,Quiz,2026-02-01\n"

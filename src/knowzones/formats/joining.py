@@ -329,7 +329,12 @@ class _Joining:
                 )
                 for scheme, value in entry.identifiers.items()
             ]
-            position = next((earlier[key] for key in keys if key in earlier), len(self.students))
+            known = sorted({earlier[key] for key in keys if key in earlier})
+            if len(known) > 1:
+                both = " and ".join(f"“{self.students[at]}”" for at in known)
+                cause = f"the identifiers belong to different students of an earlier file: {both}"
+                raise reading.error_at(entry.row, cause)
+            position = known[0] if known else len(self.students)
             if position == len(self.students):
                 self.students.append(entry.id)
             elif position in rows:
