@@ -1,6 +1,6 @@
 """Runs a second of one ACT-R model, beside official ACT-R if an installed copy is named.
 
-Each run is a reset and a run to the end, with the trace off, on a model that is already loaded.
+The model is loaded beforehand. A timed run resets it and lets it finish, untraced.
 """
 
 import argparse

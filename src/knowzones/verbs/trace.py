@@ -100,7 +100,7 @@ class TraceResult:
         }
 
     def predict(self, log: Given) -> NDArray[np.float64]:
-        """For each row of `log`, in its order, from that student's earlier rows in it.
+        """A prediction per row, in `log`'s order, that uses only what the student did before it.
 
         The number is the probability of a right answer or, for `decomposition`, the latency.
         """

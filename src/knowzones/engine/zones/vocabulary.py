@@ -25,7 +25,7 @@ class Skill(NamedTuple):
 
 
 class Link(NamedTuple):
-    """To reach `level` in `concept`, a student must understand `prerequisite`."""
+    """Understanding `prerequisite` is a condition of knowing `concept` at `level`."""
 
     prerequisite: str
     concept: str
