@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from .access import Request
 from .models import Role
@@ -46,10 +46,7 @@ def tabs_for(request: Request) -> list[Tab]:
     tabs = []
     for label, name, roles in _TABS:
         if request.membership.role in roles:
-            try:
-                url = reverse(name, args=[request.membership.course_id])
-            except NoReverseMatch:
-                continue
+            url = reverse(name, args=[request.membership.course_id])
             marked = name == current if current else request.path.startswith(url)
             tabs.append(Tab(label, url, marked))
     return tabs

@@ -32,6 +32,5 @@ def _shown(cell: Cell, column: Column) -> tuple[str, bool]:
     """A cell's text, and whether it is set as a number."""
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return "–", bool(column.format)
-    return cell.label if isinstance(cell, Swatch) else format(cell, column.format), bool(
-        column.format
-    )
+    text = cell.label if isinstance(cell, Swatch) else format(cell, column.format)
+    return text, bool(column.format)

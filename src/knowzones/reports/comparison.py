@@ -187,6 +187,5 @@ def _recovery(comparison: Comparison) -> Section:
 def _table(frame: pd.DataFrame, /, **titles: str) -> list[Table]:
     """Each title is "Title" for text and "Title:format" for numbers. An empty frame gives none."""
     columns = [Column(*title.rsplit(":", 1)) for title in titles.values()]
-    return [Table(columns, frame[list(titles)].astype(object).to_numpy().tolist())] * bool(
-        len(frame)
-    )
+    rows = frame[list(titles)].astype(object).to_numpy().tolist()
+    return [Table(columns, rows)] if rows else []
