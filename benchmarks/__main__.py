@@ -30,7 +30,7 @@ def plan(given: argparse.Namespace) -> dict[str, list[object] | str]:
         "network_refresh": [],
         "chooser": with_data(graph),
         "checks": [graph] if given.data else [],
-        "assess": [],
+        "commands": [],
         "uploads": [],
         "grading": [],
         "dashboards": [],

@@ -29,5 +29,8 @@ def timed(work: Callable[[], T], *, repeats: int = 1) -> Timed[T]:
 
 def peak_megabytes() -> float:
     """The most memory that this whole process has held so far, inputs included."""
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6
+    return megabytes(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+
+
+def megabytes(ru_maxrss: int) -> float:
+    return ru_maxrss / 1e6 if sys.platform == "darwin" else ru_maxrss * 1024 / 1e6
