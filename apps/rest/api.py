@@ -1,0 +1,6 @@
+"""What the rest app offers."""
+
+from .models import Token
+from .tokens import create_token, revoke_token
+
+__all__ = ["Token", "create_token", "revoke_token"]

@@ -1,0 +1,27 @@
+"""One module for each family of resources, in the order in which the reference lists them."""
+
+from . import (
+    analyses,
+    answers,
+    courses,
+    data_sets,
+    exams,
+    grading,
+    graphs,
+    jobs,
+    members,
+    questions,
+    releases,
+    scans,
+    students,
+    uploads,
+    zones,
+)
+
+FAMILIES = [
+    module.routes
+    for module in (
+        *(courses, members, students, graphs, exams, questions, uploads, scans, answers, grading),
+        *(zones, releases, data_sets, analyses, jobs),
+    )
+]
