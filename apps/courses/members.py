@@ -1,5 +1,6 @@
 """Courses and who belongs to them. A course that has an instructor always keeps one."""
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Count, QuerySet
 
@@ -29,6 +30,15 @@ def memberships_of(user: User) -> QuerySet[Membership]:
     """The user's places, newest course first, each with the course's number of `students`."""
     memberships = user.memberships.select_related("course").order_by("-course__created_at")
     return memberships.annotate(students=Count("course__students"))
+
+
+def members_of(course: Course) -> QuerySet[Membership]:
+    return course.memberships.select_related("user").order_by("user__name", "pk")
+
+
+def check_may_remove(asker: Membership, membership: Membership) -> None:
+    if asker != membership and asker.role != Role.INSTRUCTOR:
+        raise PermissionDenied("Only an instructor can remove someone else.")
 
 
 @transaction.atomic

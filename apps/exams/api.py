@@ -13,8 +13,12 @@ from .questions import (
     questions_named,
     update_questions,
 )
+from .images import serve_image
+from .contents import LONGEST_TEXT
 
 __all__ = [
+    "LONGEST_TEXT",
+    "serve_image",
     "Exam",
     "Question",
     "QuestionChanges",

@@ -13,6 +13,7 @@ from ..courses.api import Course, changing
 from .models import Exam, Image, Question
 from .questions import QuestionChanges, free_name, questions_named, update_questions
 
+LONGEST_TEXT = 200_000
 LARGEST_PICTURE = 10_000_000
 WITH_OPTIONS = (Question.Kind.CHOICE, Question.Kind.SEVERAL)
 

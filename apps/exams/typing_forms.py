@@ -1,5 +1,6 @@
 """The form on which a question is typed or edited."""
 
+from .contents import LONGEST_TEXT
 from itertools import count
 from typing import Any
 
@@ -21,7 +22,7 @@ class QuestionForm(forms.Form):
     maximum = forms.FloatField(required=False)
     text = forms.CharField(
         required=False,
-        max_length=200_000,
+        max_length=LONGEST_TEXT,
         widget=forms.Textarea(attrs={"rows": 7, "autofocus": True}),
         help_text="Markdown: **bold**, `code`, ``` around a block of code, $x^2$ for a formula.",
     )

@@ -57,13 +57,7 @@ def move(request: Request, course: Course, exam_id: int, pk: int) -> HttpRespons
 @require_safe
 @course_view(Role.INSTRUCTOR, Role.GRADER)
 def image(request: Request, course: Course, digest: str) -> HttpResponse:
-    found = get_object_or_404(course.images, digest=digest)
-    headers = {
-        "Cache-Control": "private, max-age=3600",
-        # An SVG that is opened by itself must not act as one of this site's pages.
-        "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'",
-    }
-    return HttpResponse(bytes(found.data), content_type=found.media_type, headers=headers)
+    return api.serve_image(course, digest)
 
 
 def _place_of(question: api.Question) -> str:

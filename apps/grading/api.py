@@ -20,8 +20,16 @@ from .plans import assign, change_plan, plan_of, questions_for, regrade, scanned
 from .progress import progress_by_grader, progress_by_question
 from .saving import Save, Saved, save
 from .skills import SkillId, skills_tested
+from .plans import set_plan
+from .plans import mark_from_keys
+from .dealing import MOST_CARDS
+from .history import versions_of
 
 __all__ = [
+    "versions_of",
+    "MOST_CARDS",
+    "mark_from_keys",
+    "set_plan",
     "Agreement",
     "AnswerChanged",
     "AnswerGone",

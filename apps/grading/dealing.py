@@ -1,5 +1,6 @@
 """Handing answers to graders, a few at a time, so that no two hold the same one."""
 
+from .keys import mark_from_key
 import datetime
 import unicodedata
 from collections import defaultdict
@@ -23,6 +24,7 @@ from .models import Claim
 from .plans import sees_names
 from .queue import due, due_second
 
+MOST_CARDS = 20
 LEASE = datetime.timedelta(minutes=3)  # An open page renews its claims well within this.
 
 
@@ -75,6 +77,7 @@ def deal(
     Partial marks come first, then unmarked answers; within each, the largest groups. In the graded
     pile, an instructor can `find` a student's answer, or a grader's work, by name.
     """
+    mark_from_key(question, member.user)  # What the key can mark is not for a person to.
     holding = set(holding)
     answers = _answers(member, question, pile, find)
     rows = [Row(*row) for row in answers.values_list(*Row._fields)]

@@ -9,13 +9,12 @@ from ..courses.api import Course, Membership, Role
 from . import api
 from .payloads import skill_key
 
-MOST_CARDS = 20
 
 
 class DealForm(forms.Form):
     sitting = forms.UUIDField()
     pile = forms.TypedChoiceField(choices=[(p.value, p.value) for p in api.Pile], coerce=api.Pile)
-    count = forms.IntegerField(min_value=0, max_value=MOST_CARDS)
+    count = forms.IntegerField(min_value=0, max_value=api.MOST_CARDS)
     holding = forms.RegexField(r"^\d{1,18}(,\d{1,18})*$", required=False)
     find = forms.CharField(required=False)
 

@@ -1,5 +1,6 @@
 """Who grades each question, and how."""
 
+from collections.abc import Collection
 from collections.abc import Iterable
 from typing import TypedDict, Unpack
 
@@ -68,6 +69,24 @@ def assign(question: Question, graders: Iterable[Membership] | None) -> None:
         question=question, defaults={"restricted": graders is not None}
     )
     question.plan.graders.set(chosen)
+
+
+@transaction.atomic
+def set_plan(
+    question: Question,
+    graders: Collection[Membership] | None,
+    *,
+    whole_exam: bool = False,
+    **changes: Unpack[PlanChanges],
+) -> None:
+    for each in question.exam.questions.all() if whole_exam else [question]:
+        assign(each, graders)
+        change_plan(each, **changes)
+
+
+def mark_from_keys(member: Membership) -> int:
+    """Mark each of the member's questions that has a key. Returns how many marks were given."""
+    return sum(mark_from_key(question, member.user) for question in questions_for(member))
 
 
 def void(question: Question, voided: bool = True) -> None:

@@ -1,5 +1,6 @@
 """What an instructor does in the editor. Each returns its `Edit`, unsaved if nothing changed."""
 
+from .history import Outdated
 from collections.abc import Iterable
 from hashlib import sha256
 
@@ -22,7 +23,7 @@ from .transfer import add_graph, graph_of
 
 def type_lines(course: Course, author: User | None, text: str, drop: Iterable[str] = ()) -> Edit:
     """Lines such as `Selection sort: needs arrays, swapping`."""
-    return _add(course, author, read_lines(text), drop)
+    return extend_graph(course, author, read_lines(text), drop)
 
 
 def type_needs(
@@ -30,7 +31,7 @@ def type_needs(
 ) -> Edit:
     """The reply to "what does this need?": names with commas between them."""
     check_level(level)
-    return _add(concept.course, author, read_needs(concept.name, text, level), drop)
+    return extend_graph(concept.course, author, read_needs(concept.name, text, level), drop)
 
 
 def syllabus_text(course: Course) -> tuple[str, str]:
@@ -45,8 +46,8 @@ def save_syllabus(
     """Make this outline the syllabus. A concept that it leaves out stays in the course."""
     with editing(course, author) as edit:
         if base != syllabus_text(course)[1]:
-            raise InputError(
-                "The syllabus has changed since you opened it, and is now as drawn here. "
+            raise Outdated(
+"The syllabus has changed since you opened it, and is now as drawn here. "
                 "Save again to replace it with your outline."
             )
         graph = read_outline(text)
@@ -103,7 +104,7 @@ def delete(concept: Concept, author: User | None) -> Edit:
     return edit
 
 
-def _add(course: Course, author: User | None, graph: Reading, drop: Iterable[str]) -> Edit:
+def extend_graph(course: Course, author: User | None, graph: Reading, drop: Iterable[str] = ()) -> Edit:
     drop = list(drop)
     with editing(course, author) as edit:
         new, before = _new_concepts(course, graph), set(course.links.values_list("pk", flat=True))

@@ -12,6 +12,10 @@ from .models import Edit
 EDITS_KEPT = 200
 
 
+class Outdated(InputError):
+    """The graph has changed since the user saw it."""
+
+
 @contextmanager
 def editing(course: Course, author: User | None) -> Iterator[Edit]:
     """The block gives the edit its `summary`. One that changed nothing is left unsaved."""
@@ -35,7 +39,7 @@ def undo_edit(course: Course, edit_id: int) -> Edit:
     with changing(course):
         edit = course.graph_edits.first()
         if not edit or edit.pk != edit_id:
-            raise InputError("Nothing was undone, because that is no longer the latest edit.")
+            raise Outdated("Nothing was undone, because that is no longer the latest edit.")
         try:
             revert(course, edit.change)
         except InputError as error:

@@ -6,8 +6,12 @@ from .questions import QuestionRates, question_rates
 from .refreshing import State, Status, refresh, status_of
 from .result import Result
 from .runs import compute, erase_from_runs, result_of, store
+from .runs import zones_table
+from .refreshing import JOB
 
 __all__ = [
+    "JOB",
+    "zones_table",
     "QuestionRates",
     "Result",
     "Run",

@@ -32,9 +32,9 @@ class Status:
         return result_of(self.run.id) if self.run else None
 
 
-def refresh(course: Course) -> None:
+def refresh(course: Course) -> jobs.Job:
     """Queue a run, unless one is already waiting to start. It is also how to retry."""
-    jobs.submit(JOB, course=course, key=str(course.pk))
+    return jobs.submit(JOB, course=course, key=str(course.pk))
 
 
 def status_of(course: Course) -> Status:

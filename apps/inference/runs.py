@@ -1,5 +1,8 @@
 """Computing, keeping and loading a course's runs."""
 
+import pandas as pd
+from knowzones.verbs.assess import AssessResult
+from knowzones.engine.zones.assessment import Settings
 from dataclasses import asdict
 from functools import lru_cache
 from typing import NamedTuple
@@ -73,6 +76,12 @@ def result_of(run_id: UUID) -> Result:
     return unpack(bytes(Run.objects.values_list("archive", flat=True).get(id=run_id)))
 
 
+@lru_cache(maxsize=2)
+def zones_table(result: Result) -> pd.DataFrame:
+    """The rows of zones.csv. They are kept, since a script reads them a page at a time."""
+    return AssessResult(result.assessment, Settings(), (), ()).zones
+
+
 def erase_from_runs(course: Course, student_id: int) -> None:
     """Take a student out of every stored run. Delete the student in the same transaction."""
     with changing(course):
@@ -82,4 +91,5 @@ def erase_from_runs(course: Course, student_id: int) -> None:
                 run.delete()
                 run.id, run.archive = uuid4(), pack(result.without(student_id))
                 run.save()
+    zones_table.cache_clear()
     result_of.cache_clear()

@@ -11,6 +11,10 @@ def jobs_of(user: User) -> QuerySet[Job]:
     return Job.objects.filter(Q(course__in=courses_of(user)) | Q(course=None, owner=user))
 
 
+def jobs_run_by(user: User) -> QuerySet[Job]:
+    """Of the jobs that a user sees, their own and those of a course they teach."""
+    return jobs_of(user).filter(Q(owner=user) | Q(course__in=courses_of(user, Role.INSTRUCTOR)))
+
+
 def may_cancel(user: User, job: Job) -> bool:
-    """Of the jobs that a user sees, they may stop their own and those of a course they teach."""
-    return job.owner_id == user.pk or courses_of(user, Role.INSTRUCTOR).filter(jobs=job).exists()
+    return jobs_run_by(user).filter(pk=job.pk).exists()

@@ -5,8 +5,10 @@ from .kinds import FanOut, register, results_of_children
 from .models import LIVE, Job, Queue, State
 from .queueing import cancel, submit
 from .running import run
+from .access import jobs_run_by
 
 __all__ = [
+    "jobs_run_by",
     "LIVE",
     "FanOut",
     "Job",

@@ -10,8 +10,14 @@ from .models import Answer, Import, Judgement, ReplacedMark, Tag
 from .points import points_file, points_of
 from .undoing import undo_import
 from .uploads import check_sizes, receive, revise, waiting
+from .uploads import MOST_FILES
+from .uploads import discard
+from .uploads import imports_of
 
 __all__ = [
+    "imports_of",
+    "discard",
+    "MOST_FILES",
     "Answer",
     "CourseEvidence",
     "Import",

@@ -1,5 +1,6 @@
 """Files that wait for their preview to be accepted."""
 
+from django.db.models.functions import Coalesce
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -58,6 +59,18 @@ def _rubric_as_before(course: Course, name: str) -> dict[str, Any]:
 
 def waiting(course: Course, batch: UUID) -> QuerySet[Import]:
     return course.imports.filter(batch=batch, state=Import.State.WAITING)
+
+
+def discard(course: Course, batch: UUID, import_id: int | None = None) -> bool:
+    """Discard one waiting file, or else the whole batch. Returns whether there was any."""
+    files = waiting(course, batch)
+    return bool((files if import_id is None else files.filter(pk=import_id)).delete()[0])
+
+
+def imports_of(course: Course) -> QuerySet[Import]:
+    """Latest first, by `when` each was applied or else uploaded."""
+    imports = course.imports.select_related("author").defer("changes")
+    return imports.annotate(when=Coalesce("applied_at", "uploaded_at")).order_by("-when", "-pk")
 
 
 def revise(upload: Import, replies: Mapping[str, str]) -> None:

@@ -48,13 +48,7 @@ def uploads(request: Request, course: Course) -> HttpResponse:
             return redirect("responses:preview", course.pk, batch)
         except InputError as error:
             messages.error(request, str(error))
-    history = (
-        course.imports.select_related("author")
-        .defer("changes")
-        .annotate(when=Coalesce("applied_at", "uploaded_at"))
-        .order_by("-when", "-pk")
-    )
-    page = Paginator(history, HISTORY_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(api.imports_of(course), HISTORY_PAGE).get_page(request.GET.get("page"))
     context = {"course": course, "page": page, "limit": LIMITS.size // 10**6}
     return render(request, "responses/uploads.html", context)
 
@@ -102,9 +96,9 @@ def add_files(request: Request, course: Course, batch: UUID) -> HttpResponse:
 @course_view(Role.INSTRUCTOR)
 def discard(request: Request, course: Course, batch: UUID) -> HttpResponse:
     """Discard the one file that the form names, or else the whole batch."""
-    files, pk = api.waiting(course, batch), request.POST.get("file", "")
-    (files.filter(pk=pk) if pk.isdecimal() else files).delete()
-    if files.exists():
+    pk = request.POST.get("file", "")
+    api.discard(course, batch, int(pk) if pk.isdecimal() else None)
+    if api.waiting(course, batch).exists():
         return redirect("responses:preview", course.pk, batch)
     return redirect("responses:uploads", course.pk)
 

@@ -12,8 +12,14 @@ from .matching import match_paper
 from .models import Page, Paper, Scan
 from .rendering import job_of, receive_scan
 from .serving import page_jpeg, pages_holding
+from .serving import scans_of
+from .serving import pages_of
+from .rendering import JOB
 
 __all__ = [
+    "JOB",
+    "pages_of",
+    "scans_of",
     "Page",
     "Paper",
     "Scan",

@@ -1,5 +1,7 @@
 """Which pages hold an answer, and their images. The caller decides who may see them."""
 
+from django.db.models import QuerySet
+from ..courses.api import Course
 import io
 from collections import defaultdict
 from collections.abc import Iterable
@@ -13,6 +15,14 @@ from ..exams.api import Question
 from .models import Page, Scan
 
 COVER = "#dfddd5"
+
+
+def scans_of(course: Course) -> QuerySet[Scan]:
+    return Scan.objects.filter(exam__course=course).select_related("exam").defer("created_answers")
+
+
+def pages_of(course: Course) -> QuerySet[Page]:
+    return Page.objects.filter(paper__scan__exam__course=course).only("pk")
 
 
 def pages_holding(

@@ -124,10 +124,9 @@ def delete(request: Request, course: Course, pk: int) -> HttpResponse:
 @require_safe
 @course_view(Role.INSTRUCTOR)
 def image(request: Request, course: Course, pk: int) -> HttpResponse:
-    page = get_object_or_404(api.Page.objects.only("pk"), pk=pk, paper__scan__exam__course=course)
+    page = get_object_or_404(api.pages_of(course), pk=pk)
     return HttpResponse(api.page_jpeg(page.pk, hide_name=False), content_type="image/jpeg")
 
 
 def _scan(course: Course, pk: int) -> api.Scan:
-    scans = api.Scan.objects.filter(exam__course=course).defer("created_answers")
-    return get_object_or_404(scans.select_related("exam"), pk=pk)
+    return get_object_or_404(api.scans_of(course), pk=pk)

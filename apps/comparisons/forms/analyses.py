@@ -1,5 +1,6 @@
 """Asking for a search or a fit."""
 
+from ..logs.settings import LARGEST_SEED, WIDEST_BEAM
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
@@ -132,9 +133,9 @@ class SearchForm(TraceForm):
         min_value=1, max_value=MOST_FOLDS, help_text="1 is a single hold-out."
     )
     beam = forms.IntegerField(
-        min_value=1, max_value=50, help_text="How many leaders greedy follows."
+        min_value=1, max_value=WIDEST_BEAM, help_text="How many leaders greedy follows."
     )
-    seed = forms.IntegerField(min_value=0, max_value=2**32, help_text="Draws the hold-out.")
+    seed = forms.IntegerField(min_value=0, max_value=LARGEST_SEED, help_text="Draws the hold-out.")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -14,7 +14,7 @@ from ..forms import InvitationForm, RoleForm
 def members(request: api.Request, course: api.Course) -> HttpResponse:
     context = {
         "course": course,
-        "members": course.memberships.select_related("user").order_by("user__name"),
+        "members": api.members_of(course),
         "roles": api.Role.choices,
         "manages": request.membership.role == api.Role.INSTRUCTOR,
         "form": InvitationForm(),
@@ -45,8 +45,7 @@ def change_role(request: api.Request, course: api.Course, member_id: int) -> Htt
 def remove(request: api.Request, course: api.Course, member_id: int) -> HttpResponse:
     member = get_object_or_404(course.memberships, pk=member_id)
     leaving = member == request.membership
-    if not leaving and request.membership.role != api.Role.INSTRUCTOR:
-        raise PermissionDenied("Only an instructor can remove someone else.")
+    api.check_may_remove(request.membership, member)
     try:
         api.remove_member(member)
     except InputError as error:

@@ -51,10 +51,7 @@ def plan(request: Request, course: Course, pk: int) -> HttpResponse:
     if form.is_valid():
         changes = dict(form.cleaned_data)
         graders, whole_exam = changes.pop("graders"), changes.pop("whole_exam")
-        with transaction.atomic():
-            for each in question.exam.questions.all() if whole_exam else [question]:
-                api.assign(each, graders or None)
-                api.change_plan(each, **changes)
+        api.set_plan(question, graders or None, whole_exam=whole_exam, **changes)
         name = question.exam.name if whole_exam else question.name
         messages.success(request, f"The grading of {name} is set.")
         return redirect("grading:overview", course.pk)
@@ -91,8 +88,7 @@ def regrade(request: Request, course: Course, pk: int) -> HttpResponse:
 @require_POST
 @for_graders
 def mark_from_keys(request: Request, course: Course) -> HttpResponse:
-    questions = api.questions_for(request.membership)
-    marked = sum(api.mark_from_key(question, request.user) for question in questions)
+    marked = api.mark_from_keys(request.membership)
     messages.success(request, f"Marked {marked:,} answer{pluralize(marked)} from the key.")
     return redirect("grading:overview", course.pk)
 

@@ -54,7 +54,6 @@ def deal(request: Request, course: Course, pk: int) -> HttpResponse:
     question, form = own_question(request, pk), DealForm(request.POST)
     if not form.is_valid():
         return HttpResponseBadRequest()
-    api.mark_from_key(question, request.user)
     dealt = api.deal(request.membership, question, **form.cleaned_data)
     return JsonResponse(
         {

@@ -52,6 +52,12 @@ class Run:
     pairs: list[Pair] = field(default_factory=list)
 
     @property
+    def asked(self) -> dict[str, Decision]:
+        """Every decision, under the name by which `revise` takes its reply."""
+        of_reader = {f"answer:{each.key}": each for each in self.reading.decisions}
+        return of_reader | {f"choice:{each.key}": each for each in self.decisions}
+
+    @property
     def maxima_asked(self) -> list[Decision]:
         return [each for each in self.reading.decisions if not (each.choices or each.text)]
 
