@@ -15,6 +15,7 @@ from . import (
     scans,
     students,
     uploads,
+    validation,
     zones,
 )
 
@@ -22,6 +23,6 @@ FAMILIES = [
     module.routes
     for module in (
         *(courses, members, students, graphs, exams, questions, uploads, scans, answers, grading),
-        *(zones, releases, data_sets, analyses, jobs),
+        *(zones, validation, releases, data_sets, analyses, jobs),
     )
 ]

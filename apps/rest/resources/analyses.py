@@ -1,3 +1,4 @@
+from ..tables import TableRow, page_of_table
 import json
 from typing import Any
 
@@ -46,10 +47,6 @@ class AnalysisInFull(Analysis):
 class Estimate(s.Serializer):
     figures = s.DictField(child=s.CharField())
     notices = Texts()
-
-
-class TableRow(s.Serializer):
-    cells = s.DictField(help_text="By the columns of the CSV file.")
 
 
 class Fit(Asked):
@@ -128,11 +125,7 @@ def stop_analysis(call: Call, analysis: api.Analysis) -> Any:
 def list_table(call: Call, analysis: api.Analysis, name: str) -> Any:
     """List the rows of a CSV file of the result, such as `search` or `parameters`."""
     results = api.results_of(analysis)
-    if results is None or (table := results.tables.get(f"{name}.csv")) is None:
-        raise Http404
-    rows = table.iloc[call.page(range(len(table)))]
-    # By way of pandas' JSON, in which a missing or infinite number is null.
-    return [{"cells": row} for row in json.loads(rows.to_json(orient="records", double_precision=15))]
+    return page_of_table(call, results.tables if results else {}, f"{name}.csv")
 
 
 @routes.get(ANALYSIS + "files/<str:name>", file=True)

@@ -1,3 +1,4 @@
+from ...validation import api as validation
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -36,6 +37,11 @@ class ListedJob(Row):
             return reverse("rest:list_zones", args=[job.course_id])
         if job.kind == scans.JOB:
             return reverse("rest:read_scan", args=[job.course_id, job.key])
+        if job.kind == validation.JOB and "student" in job.params:
+            student = job.params["student"]
+            return reverse("rest:read_student_validation", args=[job.course_id, student])
+        if job.kind == validation.JOB:
+            return reverse("rest:read_validation", args=[job.course_id])
         if "analysis" in job.params:
             return reverse("rest:read_analysis", args=[job.params["analysis"]])
         return None

@@ -1,0 +1,75 @@
+"""Every operation as each kind of caller. What a role may do is listed here, not derived."""
+
+from django.db import transaction
+from django.test import Client
+from knowzones.apps.grading import api as grading
+from knowzones.apps.exams.api import Question
+from tests.rest.filled import OPERATIONS, address
+
+ANY_MEMBER = {
+    *("read_course", "list_members", "list_concepts", "read_concept", "list_links"),
+    *("list_relations", "read_syllabus", "export_graph"),
+}
+GRADERS = ANY_MEMBER | {
+    *("list_questions", "read_question", "read_image", "list_versions", "read_answer_page"),
+    *("save", "deal", "end_sitting", "list_progress", "list_graders", "mark_from_keys"),
+    "remove_member",  # The member in the address is this grader.
+}
+RESEARCHERS = ANY_MEMBER | {"read_release", "take_release"}
+
+
+def statuses(client, ids):
+    """Of each operation whose address names something. None of them leaves a trace."""
+    found = {}
+    for operation in OPERATIONS:
+        if "<" in operation.path:
+            with transaction.atomic():
+                response = client.send(operation.method, address(operation, ids))
+                found[operation.act.__name__] = response.status_code
+                transaction.set_rollback(True)
+    return found
+
+
+def test_each_role_reaches_only_its_own(ids, caller, teacher, grader, researcher, outsider):
+    assert [n for n, status in statuses(teacher, ids).items() if status in (403, 404)] == []
+    assert set(statuses(caller(outsider), ids).values()) == {404}
+    for user, allowed in ((grader, GRADERS), (researcher, RESEARCHERS)):
+        found = statuses(caller(user), ids)
+        assert {name for name, status in found.items() if status not in (403, 404)} == allowed
+        assert found["list_zones"] == found["read_job"] == 403
+        assert found["read_data_set"] == found["read_analysis"] == 404
+
+
+def test_own_course_is_no_way_into_another(ids, caller, outsider):
+    found = statuses(caller(outsider), ids | {"course_id": outsider.memberships.get().course_id})
+    nested = [each.act.__name__ for each in OPERATIONS if each.path.count("<") > 1]
+    assert [name for name in nested if found[name] not in (404, 415)] == ["end_sitting"]
+
+
+def test_a_cookie_opens_nothing(ids, client_of, instructor):
+    for client in (Client(), client_of(instructor)):
+        for operation in OPERATIONS:
+            response = client.generic(operation.method, f"/api/v1/{address(operation, ids)}")
+            assert response.status_code == 401
+
+
+def test_no_name_reaches_a_grader_or_researcher(ids, caller, grader, researcher):
+    course = f"courses/{ids['course_id']}/"
+    grading_as, researching = caller(grader), caller(researcher)
+    deal = grading_as.send("POST", f"{course}questions/{ids['question_id']}/deal/", {"sitting": ids["sitting"], "count": 20}, 200)
+    assert deal.json()["cards"]
+    copy = researching.send("POST", f"{course}release/copy/", status=201)
+    seen = [deal, copy, researching.send("GET", f"data-sets/{copy.json()['id']}/file", status=200)]
+    for client in (grading_as, researching):
+        seen += [client.send("GET", address(o, ids)) for o in OPERATIONS if o.method == "GET"]
+    for text in (response.getvalue() for response in seen):
+        assert b"Pupil" not in text
+        assert b"S0001" not in text
+
+
+def test_a_grader_sees_only_the_questions_left_to_them(ids, caller, grader):
+    client, course = caller(grader), f"courses/{ids['course_id']}/"
+    grading.assign(Question.objects.get(pk=ids["question_id"]), [])
+    assert [q["name"] for q in client.read(f"{course}questions/")["results"]] == ["Q1", "Q3", "Q4"]
+    client.send("GET", f"{course}answers/{ids['answer_id']}/history/", status=404)
+    client.send("POST", f"{course}questions/{ids['question_id']}/deal/", status=404)
