@@ -1,7 +1,8 @@
 """What the exams app offers."""
 
-from .contents import Typed, contents_of, store_pictures, write_question
+from .contents import LONGEST_TEXT, Typed, contents_of, store_pictures, write_question
 from .exams import create_exam, delete_exam, exams_of, find_exam, update_exam
+from .images import serve_image
 from .mapping import edit_skills, set_skills, skills_of, suggest_skills
 from .models import Exam, Question, QuestionSkill
 from .questions import (
@@ -13,12 +14,9 @@ from .questions import (
     questions_named,
     update_questions,
 )
-from .images import serve_image
-from .contents import LONGEST_TEXT
 
 __all__ = [
     "LONGEST_TEXT",
-    "serve_image",
     "Exam",
     "Question",
     "QuestionChanges",
@@ -35,6 +33,7 @@ __all__ = [
     "maximum_changing",
     "move_question",
     "questions_named",
+    "serve_image",
     "set_skills",
     "skills_of",
     "store_pictures",

@@ -1,6 +1,5 @@
 """The form on which a question is typed or edited."""
 
-from .contents import LONGEST_TEXT
 from itertools import count
 from typing import Any
 
@@ -11,7 +10,7 @@ from knowzones.formats.questions.editable import to_markdown
 from knowzones.formats.questions.quiz import MOST_OPTIONS
 
 from .api import Exam, Question, Typed
-from .contents import LARGEST_PICTURE
+from .contents import LARGEST_PICTURE, LONGEST_TEXT
 
 SPARE_OPTIONS = 4
 

@@ -2,7 +2,7 @@
 
 from ..responses.api import Verdict
 from .agreement import Agreement, Difference, agreement_in, differences_in
-from .dealing import Card, Deal, Pile, deal, release
+from .dealing import MOST_CARDS, Card, Deal, Pile, deal, release
 from .failures import (
     AnswerChanged,
     AnswerGone,
@@ -13,23 +13,26 @@ from .failures import (
     SaveFailed,
     UnknownSkill,
 )
-from .history import Version, history_of
+from .history import Version, history_of, versions_of
 from .keys import has_key, mark_from_key
 from .models import Claim, Grade, Plan
-from .plans import assign, change_plan, plan_of, questions_for, regrade, scanned_page, void
+from .plans import (
+    assign,
+    change_plan,
+    mark_from_keys,
+    plan_of,
+    questions_for,
+    regrade,
+    scanned_page,
+    set_plan,
+    void,
+)
 from .progress import progress_by_grader, progress_by_question
 from .saving import Save, Saved, save
 from .skills import SkillId, skills_tested
-from .plans import set_plan
-from .plans import mark_from_keys
-from .dealing import MOST_CARDS
-from .history import versions_of
 
 __all__ = [
-    "versions_of",
     "MOST_CARDS",
-    "mark_from_keys",
-    "set_plan",
     "Agreement",
     "AnswerChanged",
     "AnswerGone",
@@ -59,6 +62,7 @@ __all__ = [
     "has_key",
     "history_of",
     "mark_from_key",
+    "mark_from_keys",
     "plan_of",
     "progress_by_grader",
     "progress_by_question",
@@ -67,6 +71,8 @@ __all__ = [
     "release",
     "save",
     "scanned_page",
+    "set_plan",
     "skills_tested",
+    "versions_of",
     "void",
 ]

@@ -1,6 +1,5 @@
 """Handing answers to graders, a few at a time, so that no two hold the same one."""
 
-from .keys import mark_from_key
 import datetime
 import unicodedata
 from collections import defaultdict
@@ -20,6 +19,7 @@ from ..exams.api import Question
 from ..responses.api import Answer, Judgement
 from ..scans.api import pages_holding
 from .history import Version, versions_of
+from .keys import mark_from_key
 from .models import Claim
 from .plans import sees_names
 from .queue import due, due_second

@@ -10,7 +10,6 @@ from . import api
 from .payloads import skill_key
 
 
-
 class DealForm(forms.Form):
     sitting = forms.UUIDField()
     pile = forms.TypedChoiceField(choices=[(p.value, p.value) for p in api.Pile], coerce=api.Pile)

@@ -1,7 +1,6 @@
 """Who grades each question, and how."""
 
-from collections.abc import Collection
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import TypedDict, Unpack
 
 from django.db import transaction

@@ -1,6 +1,5 @@
 """What an instructor does in the editor. Each returns its `Edit`, unsaved if nothing changed."""
 
-from .history import Outdated
 from collections.abc import Iterable
 from hashlib import sha256
 
@@ -13,7 +12,7 @@ from knowzones.formats.graphs.typed import read_lines, read_needs
 
 from ..courses.api import Course, User
 from .concepts import check_level, find_concepts
-from .history import editing
+from .history import Outdated, editing
 from .links import link_in_words, links_of, remove_links
 from .models import Concept, Edit, Relation
 from .ontology import Statement, remove_relation
@@ -47,7 +46,7 @@ def save_syllabus(
     with editing(course, author) as edit:
         if base != syllabus_text(course)[1]:
             raise Outdated(
-"The syllabus has changed since you opened it, and is now as drawn here. "
+                "The syllabus has changed since you opened it, and is now as drawn here. "
                 "Save again to replace it with your outline."
             )
         graph = read_outline(text)
@@ -104,7 +103,9 @@ def delete(concept: Concept, author: User | None) -> Edit:
     return edit
 
 
-def extend_graph(course: Course, author: User | None, graph: Reading, drop: Iterable[str] = ()) -> Edit:
+def extend_graph(
+    course: Course, author: User | None, graph: Reading, drop: Iterable[str] = ()
+) -> Edit:
     drop = list(drop)
     with editing(course, author) as edit:
         new, before = _new_concepts(course, graph), set(course.links.values_list("pk", flat=True))

@@ -3,15 +3,12 @@
 from .method import change_settings, settings_of
 from .models import Run
 from .questions import QuestionRates, question_rates
-from .refreshing import State, Status, refresh, status_of
+from .refreshing import JOB, State, Status, refresh, status_of
 from .result import Result
-from .runs import compute, erase_from_runs, result_of, store
-from .runs import zones_table
-from .refreshing import JOB
+from .runs import compute, erase_from_runs, result_of, store, zones_table
 
 __all__ = [
     "JOB",
-    "zones_table",
     "QuestionRates",
     "Result",
     "Run",
@@ -26,4 +23,5 @@ __all__ = [
     "settings_of",
     "status_of",
     "store",
+    "zones_table",
 ]

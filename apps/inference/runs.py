@@ -1,22 +1,21 @@
 """Computing, keeping and loading a course's runs."""
 
-import pandas as pd
-from knowzones.verbs.assess import AssessResult
-from knowzones.engine.zones.assessment import Settings
 from dataclasses import asdict
 from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
 import numpy as np
+import pandas as pd
 from django.db import transaction
 from django.utils import timezone
 
 from knowzones import __version__
 from knowzones.engine.progress import Progress, silent
-from knowzones.engine.zones.assessment import infer
+from knowzones.engine.zones.assessment import Settings, infer
 from knowzones.engine.zones.evidence import Evidence, Question
 from knowzones.engine.zones.vocabulary import Skill
+from knowzones.verbs.assess import AssessResult
 
 from ..courses.api import Course, changing
 from ..responses.api import evidence_of, snapshot

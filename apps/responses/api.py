@@ -9,14 +9,9 @@ from .merging import merge_students
 from .models import Answer, Import, Judgement, ReplacedMark, Tag
 from .points import points_file, points_of
 from .undoing import undo_import
-from .uploads import check_sizes, receive, revise, waiting
-from .uploads import MOST_FILES
-from .uploads import discard
-from .uploads import imports_of
+from .uploads import MOST_FILES, check_sizes, discard, imports_of, receive, revise, waiting
 
 __all__ = [
-    "imports_of",
-    "discard",
     "MOST_FILES",
     "Answer",
     "CourseEvidence",
@@ -30,8 +25,10 @@ __all__ = [
     "Verdict",
     "apply_batch",
     "check_sizes",
+    "discard",
     "evidence_of",
     "import_files",
+    "imports_of",
     "judge",
     "merge_students",
     "points_file",

@@ -1,6 +1,5 @@
 """Files that wait for their preview to be accepted."""
 
-from django.db.models.functions import Coalesce
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,6 +7,7 @@ from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 
 from knowzones.errors import InputError
 from knowzones.formats import LIMITS, ReadOptions, Source

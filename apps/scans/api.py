@@ -10,16 +10,11 @@ from .applying import (
 )
 from .matching import match_paper
 from .models import Page, Paper, Scan
-from .rendering import job_of, receive_scan
-from .serving import page_jpeg, pages_holding
-from .serving import scans_of
-from .serving import pages_of
-from .rendering import JOB
+from .rendering import JOB, job_of, receive_scan
+from .serving import page_jpeg, pages_holding, pages_of, scans_of
 
 __all__ = [
     "JOB",
-    "pages_of",
-    "scans_of",
     "Page",
     "Paper",
     "Scan",
@@ -29,9 +24,11 @@ __all__ = [
     "match_paper",
     "page_jpeg",
     "pages_holding",
+    "pages_of",
     "parse_pages",
     "place_questions",
     "placements_of",
     "receive_scan",
+    "scans_of",
     "undo_scan",
 ]

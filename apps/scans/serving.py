@@ -1,16 +1,15 @@
 """Which pages hold an answer, and their images. The caller decides who may see them."""
 
-from django.db.models import QuerySet
-from ..courses.api import Course
 import io
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from PIL import Image
 
 from knowzones.formats.papers import jpeg
 
+from ..courses.api import Course
 from ..exams.api import Question
 from .models import Page, Scan
 

@@ -3,9 +3,10 @@
 from .asking import Asks, Rates, rates_of, what_to_ask
 from .drafting import Design, design, make_draft
 from .findings import ClassFindings
-from .studies import Standing, class_study, start_study, student_study
+from .studies import JOB, Standing, class_study, start_study, student_study
 
 __all__ = [
+    "JOB",
     "Asks",
     "ClassFindings",
     "Design",

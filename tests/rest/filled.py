@@ -51,7 +51,9 @@ def fill(course, instructor, grader, run_jobs):
     upload = responses.import_files(course, instructor, files)[-1]
     batch = responses.receive(course, instructor, [Source("b.csv", b"student,A\nS0001,1\n")])
     graphs.type_lines(course, instructor, "Merge sort: needs Sorting")
-    graphs.relate_concepts(course, [graphs.Statement("Merge sort", graphs.Relation.Kind.CLASS_OF, "Sorting")])
+    graphs.relate_concepts(
+        course, [graphs.Statement("Merge sort", graphs.Relation.Kind.CLASS_OF, "Sorting")]
+    )
     courses.invite(course, courses.Role.GRADER, by=instructor)
     exam, student = course.exams.get(), course.students.get(code="S0001")
     exams.write_question(exam, exams.Typed("Q4", "Draw it.", picture=picture("PNG")))
@@ -68,7 +70,13 @@ def fill(course, instructor, grader, run_jobs):
     answer = question.answers.get(student=student)
     for user, shown, kind in ((grader, True, "first"), (instructor, False, "second")):
         tags = dict.fromkeys(grading.skills_tested(question), grading.Verdict(shown))
-        work = grading.Save(question.pk, question.revision, {answer.pk: answer.revision}, tags, kind=grading.Grade.Kind(kind))
+        work = grading.Save(
+            question.pk,
+            question.revision,
+            {answer.pk: answer.revision},
+            tags,
+            kind=grading.Grade.Kind(kind),
+        )
         grading.save(user.memberships.get(course=course), work)
 
     comparisons.release_answers(course, instructor)

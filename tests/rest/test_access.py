@@ -2,8 +2,8 @@
 
 from django.db import transaction
 from django.test import Client
-from knowzones.apps.grading import api as grading
 from knowzones.apps.exams.api import Question
+from knowzones.apps.grading import api as grading
 from tests.rest.filled import OPERATIONS, address
 
 ANY_MEMBER = {
@@ -43,7 +43,8 @@ def test_each_role_reaches_only_its_own(ids, caller, teacher, grader, researcher
 def test_own_course_is_no_way_into_another(ids, caller, outsider):
     found = statuses(caller(outsider), ids | {"course_id": outsider.memberships.get().course_id})
     nested = [each.act.__name__ for each in OPERATIONS if each.path.count("<") > 1]
-    assert [name for name in nested if found[name] not in (404, 415)] == ["end_sitting"]
+    # The first two stop at their empty bodies. The last ends only the caller's own claims.
+    assert [name for name in nested if found[name] != 404] == ["add_files", "reply", "end_sitting"]
 
 
 def test_a_cookie_opens_nothing(ids, client_of, instructor):
@@ -56,7 +57,12 @@ def test_a_cookie_opens_nothing(ids, client_of, instructor):
 def test_no_name_reaches_a_grader_or_researcher(ids, caller, grader, researcher):
     course = f"courses/{ids['course_id']}/"
     grading_as, researching = caller(grader), caller(researcher)
-    deal = grading_as.send("POST", f"{course}questions/{ids['question_id']}/deal/", {"sitting": ids["sitting"], "count": 20}, 200)
+    deal = grading_as.send(
+        "POST",
+        f"{course}questions/{ids['question_id']}/deal/",
+        {"sitting": ids["sitting"], "count": 20},
+        200,
+    )
     assert deal.json()["cards"]
     copy = researching.send("POST", f"{course}release/copy/", status=201)
     seen = [deal, copy, researching.send("GET", f"data-sets/{copy.json()['id']}/file", status=200)]

@@ -1,17 +1,5 @@
-"""The schema, and Schemathesis against it. FUZZ_EXAMPLES=100 and FUZZ_SEED make a longer run."""
-
-import os
-import re
-from collections import defaultdict
-
-import pytest
-import schemathesis
-from django.core.wsgi import get_wsgi_application
-from django.db import transaction
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
-from hypothesis import HealthCheck, Phase, given, seed, settings
-from hypothesis import strategies as st
 from knowzones.apps.rest.schema import schema_of
 from knowzones.apps.rest.views import ENDPOINTS
 from tests.rest.filled import OPERATIONS

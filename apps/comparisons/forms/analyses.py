@@ -1,6 +1,5 @@
 """Asking for a search or a fit."""
 
-from ..logs.settings import LARGEST_SEED, WIDEST_BEAM
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
@@ -11,6 +10,7 @@ from django.db.models import QuerySet
 from knowzones.engine.tracing.models import MODELS
 from knowzones.engine.tracing.settings import MOST_FOLDS, SearchSettings, TraceSettings
 
+from ..logs.settings import LARGEST_SEED, WIDEST_BEAM
 from ..models import Analysis, DataSet
 
 MODEL_CHOICES = {

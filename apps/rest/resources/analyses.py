@@ -1,5 +1,3 @@
-from ..tables import TableRow, page_of_table
-import json
 from typing import Any
 
 from django.http import Http404
@@ -12,6 +10,7 @@ from ...comparisons import api
 from ...courses.api import download
 from ..operations import Call, Routes
 from ..shapes import Asked, Id, Number, Row, Texts
+from ..tables import TableRow, page_of_table
 from .data_sets import DATA_SET
 
 routes = Routes(

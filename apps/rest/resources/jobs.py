@@ -1,4 +1,3 @@
-from ...validation import api as validation
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -8,6 +7,7 @@ from rest_framework import serializers as s
 from ...inference import api as inference
 from ...jobs import api
 from ...scans import api as scans
+from ...validation import api as validation
 from ..operations import Call, Routes
 from ..shapes import Asked, Id, Row
 
