@@ -62,7 +62,7 @@ class Operation:
     family: str
     finds: Finders
     roles: Sequence[Role] = TEACHING
-    query: type[Asked] = Asked
+    query: type[Asked] | None = None
     body: type[Asked] | None = None
     form: type[Asked] | None = None  # In place of `body`, where it holds files.
     gives: type[Serializer] | None = None
@@ -87,7 +87,7 @@ class Operation:
 
         paging = (Pages.page_query_param, Pages.page_size_query_param) if self.lists else ()
         query = {name: value for name, value in request.query_params.items() if name not in paging}
-        call.query = _checked(self.query, query)
+        call.query = _checked(self.query or Asked, query)
         if shape := self.body or self.form:
             call.body = _checked(shape, request.data)
 

@@ -56,7 +56,7 @@ def described(operation: Operation) -> Any:
         summary=summary.removesuffix("."),
         description=description.strip() or summary,
         tags=[operation.family],
-        parameters=[operation.query, *[Paging] * bool(operation.lists)],
+        parameters=[shape for shape in (operation.query, operation.lists and Paging) if shape],
         request=operation.body or operation.form,
         responses=responses,
     )

@@ -116,5 +116,5 @@ def fill(course, instructor, grader, run_jobs):
         "digest": course.images.get().digest,
         "list_table": {"name": "parameters"},
         "export_result": {"name": "report.html"},
-        "list_findings": {"name": "link-checks"},
+        "list_findings": {"name": "matching"},
     }

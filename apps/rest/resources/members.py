@@ -1,5 +1,4 @@
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.http import Http404
 from rest_framework import serializers as s
@@ -46,7 +45,7 @@ class NewInvitation(NewRole):
 
 
 class InvitationLink(Asked):
-    link = s.URLField(help_text="It admits one person, and cannot be looked up again.")
+    link = s.CharField(help_text="It admits one person, and cannot be looked up again.")
 
 
 @routes.get(COURSE + "members/", roles=ANY_MEMBER, lists=Member)
@@ -92,7 +91,7 @@ def revoke_invitation(call: Call, invitation: api.Invitation) -> None:
 @routes.post("join/", body=InvitationLink, gives=Course)
 def accept_invitation(call: Call) -> Any:
     """Join a course by an invitation link."""
-    token = urlsplit(call.body["link"]).path.rstrip("/").rpartition("/")[2]
+    token = call.body["link"].rstrip("/").rpartition("/")[2]
     invitation = api.find_invitation(token)
     if not (invitation and invitation.course_id):
         raise Http404
