@@ -14,8 +14,10 @@ from .questions import (
     questions_named,
     update_questions,
 )
+from .contents import add_picture
 
 __all__ = [
+    "add_picture",
     "LONGEST_TEXT",
     "Exam",
     "Question",

@@ -55,6 +55,13 @@ def store_pictures(course: Course, files: Iterable[bytes]) -> None:
     Image.objects.bulk_create(images, ignore_conflicts=True, batch_size=20)
 
 
+def add_picture(course: Course, picture: bytes) -> str:
+    """Returns the address by which a question's text shows it."""
+    _check_picture(picture)
+    store_pictures(course, [picture])
+    return f"image:{pictures.digest(picture)}"
+
+
 def write_question(exam: Exam, typed: Typed, question: Question | None = None) -> list[str]:
     """Replace what `question` asks, or add a question at the end. Returns what was left out."""
     _check(typed)
@@ -95,7 +102,12 @@ def _check(typed: Typed) -> None:
     for line in typed.key if typed.kind == Question.Kind.NUMBER else ():
         if any(number(part) is None for part in re.split(r"±|\+-", line, maxsplit=1)):
             raise InputError(f"The key “{line}” must be like 1822, or 1822 +- 5.")
-    if len(typed.picture) > LARGEST_PICTURE:
+    if typed.picture:
+        _check_picture(typed.picture)
+
+
+def _check_picture(picture: bytes) -> None:
+    if len(picture) > LARGEST_PICTURE:
         raise InputError(f"The picture is larger than the limit of {LARGEST_PICTURE // 10**6} MB.")
-    if typed.picture and not pictures.media_type(typed.picture):
+    if not pictures.media_type(picture):
         raise InputError("The picture must be a PNG, JPEG, GIF, WebP, BMP or SVG file.")

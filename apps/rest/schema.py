@@ -54,7 +54,7 @@ def described(operation: Operation) -> Any:
     return extend_schema(
         operation_id=name,
         summary=summary.removesuffix("."),
-        description=description.strip() or summary,
+        description=description.strip() or "For anyone with a token.",
         tags=[operation.family],
         parameters=[shape for shape in (operation.query, operation.lists and Paging) if shape],
         request=operation.body or operation.form,

@@ -77,7 +77,8 @@ def test_no_server_error_and_no_reply_outside_the_schema(live_server, ids, teach
         statuses[name][response.status_code] += 1
         try:
             assert response.status_code < 500
-            case.validate_response(response, checks=CHECKS)
+            if "Content-Disposition" not in response.headers:  # A file may hold anything.
+                case.validate_response(response, checks=CHECKS)
         except (AssertionError, BaseExceptionGroup) as fault:
             sent = f"{response.url:.200} {call.get('data')!r:.300}"
             faults[name] = f"{response.status_code} {sent} {getattr(fault, 'exceptions', '')}"

@@ -125,8 +125,10 @@ def test_editing_the_graph(teacher, at):
 
 def test_from_a_typed_question_and_a_scan_to_a_card(ids, teacher, at, run_jobs):
     exam = f"{at}exams/{teacher.send('POST', f'{at}exams/', {'name': 'Final'}).json()['id']}/"
-    typed = {"name": "F1", "text": "**Why?**<script>x</script>", "maximum": 4}
+    drawn = teacher.upload(f"{at}images/", 201, file=file("a.gif", picture("GIF")))["address"]
+    typed = {"name": "F1", "text": f"![]({drawn}) **Why?**<script>x</script>", "maximum": 4}
     question = teacher.send("POST", f"{exam}questions/", typed, 201).json()["question"]
+    assert drawn in question["text"]
     assert "<script>" not in question["text"]
     path = f"{at}questions/{question['id']}/"
     mapped = teacher.send("PUT", f"{path}skills/", {"skills": [{"concept": "loops"}]}).json()

@@ -54,7 +54,6 @@ def test_a_new_token_works_in_the_reference(page_of, instructor):
     page.get_by_label("What is it for?").fill("Trying it")
     page.get_by_role("button", name="Create token").click()
     secret = page.get_by_label("Your token").input_value()
-    page.screenshot(path="/tmp/kz/rest-r/t.png")  # SHOT
     page.get_by_role("link", name="API reference").click()
     page.get_by_role("button", name="Authorize", exact=True).click()
     page.locator(".auth-container input").fill(secret)
@@ -64,4 +63,3 @@ def test_a_new_token_works_in_the_reference(page_of, instructor):
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text(instructor.email)
-    page.screenshot(path="/tmp/kz/rest-r/r.png", full_page=False)  # SHOT

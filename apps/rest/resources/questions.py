@@ -1,3 +1,4 @@
+from ..shapes import OneFile
 from typing import Any, cast
 
 from rest_framework import serializers as s
@@ -40,6 +41,9 @@ class Option(s.Serializer):
 
 class Question(Row):
     text = Text(help_text="Cleaned HTML. A picture's address is `image:DIGEST`.")
+    kind = s.ChoiceField(["", *api.Question.Kind.values])
+    format = s.ChoiceField(["", *api.Question.Format.values])
+    purpose = s.ChoiceField(["", *api.Question.Purpose.values])
     options = Option(many=True)
     key = Texts(help_text="The labels of the right options, or the accepted answers.")
     skills = TestedSkill(many=True)
@@ -57,6 +61,10 @@ class Suggestion(s.Serializer):
     concepts = Texts()
     level = Level(allow_null=True)
     verb = Text(help_text="The word that the level was guessed from.")
+
+
+class Picture(s.Serializer):
+    address = s.CharField(help_text="Put it into a question's text as `![](ADDRESS)`.")
 
 
 class OfExam(Asked):
@@ -168,6 +176,12 @@ def change_skills(call: Call, question: api.Question) -> Any:
     """Add or remove skills, keeping those that a colleague has added meanwhile."""
     api.edit_skills(question, **call.body)
     return _questions(call).get(pk=question.pk)
+
+
+@routes.post(COURSE + "images/", form=OneFile, gives=Picture, status=201, work=True)
+def upload_image(call: Call) -> Any:
+    """Upload a picture for a question."""
+    return {"address": api.add_picture(call.course, call.body["file"].data)}
 
 
 @routes.get(COURSE + "images/<slug:digest>", roles=GRADING, file=True)
