@@ -1,6 +1,6 @@
 """What the exams app offers."""
 
-from .contents import LONGEST_TEXT, Typed, contents_of, store_pictures, write_question
+from .contents import LONGEST_TEXT, Typed, add_picture, contents_of, store_pictures, write_question
 from .exams import create_exam, delete_exam, exams_of, find_exam, update_exam
 from .images import serve_image
 from .mapping import edit_skills, set_skills, skills_of, suggest_skills
@@ -14,16 +14,15 @@ from .questions import (
     questions_named,
     update_questions,
 )
-from .contents import add_picture
 
 __all__ = [
-    "add_picture",
     "LONGEST_TEXT",
     "Exam",
     "Question",
     "QuestionChanges",
     "QuestionSkill",
     "Typed",
+    "add_picture",
     "contents_of",
     "create_exam",
     "delete_exam",

@@ -115,7 +115,7 @@ class Routes:
 
     def _declare(self, method: str, path: str, **options: Any) -> Callable[[Any], Any]:
         def add(act: Callable[..., Any]) -> Callable[..., Any]:
-            own = {"family": self.name, "finds": self.finds}
+            own: dict[str, Any] = {"family": self.name, "finds": self.finds}
             self.operations.append(Operation(method=method, path=path, act=act, **own | options))
             return act
 

@@ -73,7 +73,8 @@ def schema_of(patterns: list[Any]) -> dict[str, Any]:
 def _success(operation: Operation) -> dict[Any, Any]:
     if operation.file:
         return {(200, "*/*"): OpenApiResponse(OpenApiTypes.BINARY, "The file.")}
-    shape = _page_of(operation.lists) if operation.lists else operation.gives
+    listed: Any = operation.lists
+    shape = _page_of(listed) if listed else operation.gives
     return {operation.success: OpenApiResponse(shape, "Done.")}
 
 

@@ -1,4 +1,3 @@
-from ..shapes import OneFile
 from typing import Any, cast
 
 from rest_framework import serializers as s
@@ -9,7 +8,7 @@ from ...courses.api import changing
 from ...exams import api
 from ...grading.api import questions_for
 from ..operations import GRADING, Call, Routes
-from ..shapes import Asked, Id, Level, Number, Row, Text, Texts
+from ..shapes import Asked, Id, Level, Number, OneFile, Row, Text, Texts
 from .courses import COURSE
 from .exams import EXAM
 
