@@ -58,6 +58,7 @@ def test_no_server_error_and_no_reply_outside_the_schema(live_server, ids, teach
     roll_back_each_call(monkeypatch)
     session, rng = requests.Session(), random.Random(SEED)
     session.trust_env = False
+    session.headers["Connection"] = "close"  # Kept alive, each reply of this server waits 40 ms.
     session.headers["Authorization"] = f"Bearer {teacher.token}"
     schema = schemathesis.openapi.from_dict(session.get(f"{live_server}/api/v1/schema/").json())
     ids |= {"id": ids["answer_id"], "graders": ids["member_id"], "pages": 1, "into": "Loops"}
