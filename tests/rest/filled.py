@@ -60,6 +60,7 @@ def fill(course, instructor, grader, run_jobs):
     question = exam.questions.get(name="Q2")
 
     scan = scans.receive_scan(exam, instructor, io.BytesIO(picture("PDF")), "pile.pdf", 1)
+    loose = scans.receive_scan(exam, instructor, io.BytesIO(picture("PDF")), "late.pdf", 1)
     run_jobs()
     scan.refresh_from_db()
     paper = scan.papers.get()
@@ -114,6 +115,9 @@ def fill(course, instructor, grader, run_jobs):
         "batch": str(batch),
         "sitting": str(uuid4()),
         "digest": course.images.get().digest,
+        "discard_upload": {"upload_id": responses.waiting(course, batch).get().pk},
+        "place_questions": {"scan_id": loose.pk},
+        "match_paper": {"paper_id": loose.papers.get().pk},
         "list_table": {"name": "parameters"},
         "export_result": {"name": "report.html"},
         "list_findings": {"name": "matching"},

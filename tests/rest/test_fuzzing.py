@@ -61,9 +61,18 @@ def test_no_server_error_and_no_reply_outside_the_schema(live_server, ids, teach
     session.headers["Connection"] = "close"  # Kept alive, each reply of this server waits 40 ms.
     session.headers["Authorization"] = f"Bearer {teacher.token}"
     schema = schemathesis.openapi.from_dict(session.get(f"{live_server}/api/v1/schema/").json())
+    course = f"courses/{ids['course_id']}/"
     ids |= {"id": ids["answer_id"], "graders": ids["member_id"], "pages": 1, "into": "Loops"}
     ids |= {"question_ids": ids["question_id"], "other": ids["student_id"] + 1}
-    ids |= {"upload": ids["upload_id"] + 1, "test": ids["data_set_id"], "column": "age"}
+    ids |= {
+        "save": {"level": 2, "revision": teacher.read(f"{course}answers/{ids['id']}/")["revision"]}
+    }
+    ids |= {"base": teacher.read(f"{course}syllabus/")["base"]}
+    ids |= {
+        "upload": ids["discard_upload"]["upload_id"],
+        "test": ids["data_set_id"],
+        "column": "age",
+    }
     statuses, faults = defaultdict(Counter), {}
 
     def send(case, name):

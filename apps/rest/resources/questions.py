@@ -81,7 +81,7 @@ class TypedQuestion(Asked):
     text = Text(max_length=api.LONGEST_TEXT, default="", help_text="Markdown, with `$x^2$`.")
     options = TypedOption(many=True, default=list)
     key = Texts(default=list, help_text="The accepted answers, such as `1822 +- 5`.")
-    maximum = Number(allow_null=True, default=None)
+    maximum = Number(allow_null=True, required=False, help_text="Left out, it stays as it is.")
 
 
 class WrittenQuestion(s.Serializer):
@@ -159,7 +159,7 @@ def delete_question(call: Call, question: api.Question) -> None:
 
 @routes.put(QUESTION + "contents/", body=TypedQuestion, gives=WrittenQuestion)
 def write_question(call: Call, question: api.Question) -> Any:
-    """Replace what a question asks, and its maximum."""
+    """Replace what a question asks."""
     return _written(call, question.exam, question)
 
 
@@ -196,6 +196,7 @@ def _questions(call: Call) -> Any:
 
 def _written(call: Call, exam: api.Exam, question: api.Question | None) -> dict[str, Any]:
     options = [(option["text"], option["right"]) for option in call.body.pop("options")]
+    call.body.setdefault("maximum", question and question.maximum)
     typed = api.Typed(options=options, **call.body)
     left_out = api.write_question(exam, typed, question)
     written = api.find_questions(exam, [typed.name])[typed.name]
