@@ -54,13 +54,16 @@ from .logs.plans import Estimate, estimate
 from .logs.pseudonyms import SMALLEST_GROUP
 from .logs.releases import release_answers, releases_for, revoke_release
 from .logs.results import Results, results_of
+from .logs.settings import LARGEST_SEED, WIDEST_BEAM
 from .models import Analysis, AttributeTable, DataSet, ModelFile, Release, Run, Study
 from .views.reports import sections_of
 
 __all__ = [
+    "LARGEST_SEED",
     "MOST_RUNS",
     "SMALLEST_GROUP",
     "STARTER",
+    "WIDEST_BEAM",
     "Analysis",
     "AttributeTable",
     "DataSet",

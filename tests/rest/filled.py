@@ -32,6 +32,20 @@ LOG = "student,skill,correct,age\n" + "".join(
     for skill in "ab"
     for turn in range(5)
 )
+STUDY = """
+data = "data.csv"
+starts = 1
+runs = 200
+final_runs = 500
+recovery = 0
+[conditions.plain]
+[models.A]
+file = "choice.lisp"
+vary = { ":egs" = [0.1, 1] }
+[models.B]
+variant_of = "A"
+"""
+OBSERVED = "condition,outcome,count\nplain,tea,30\nplain,coffee,10\n"
 
 
 def address(operation, ids):
@@ -86,11 +100,12 @@ def fill(course, instructor, grader, run_jobs):
     table = comparisons.join_attributes(data_set, Source("schools.csv", schools.encode()))
     analysis = comparisons.start_analysis(data_set, TraceSettings())
     run_jobs()
+    actr = _actr(instructor)
     validation.start_study(course, instructor)
     run_jobs()
 
     page = paper.pages.get()
-    rows = {
+    rows = actr | {
         "course_id": course,
         "member_id": grader.memberships.get(),
         "invitation_id": course.invitations.get(),
@@ -118,7 +133,22 @@ def fill(course, instructor, grader, run_jobs):
         "discard_upload": {"upload_id": responses.waiting(course, batch).get().pk},
         "place_questions": {"scan_id": loose.pk},
         "match_paper": {"paper_id": loose.papers.get().pk},
+        "list_run_table": {"name": "outcomes"},
+        "export_run_result": {"name": "outcomes.csv"},
+        "export_study_file": {"name": "data.csv"},
+        "restore_study": {"run_id": actr["comparison"].pk},
         "list_table": {"name": "parameters"},
         "export_result": {"name": "report.html"},
         "list_findings": {"name": "matching"},
     }
+
+
+def _actr(user):
+    files = {"study.toml": STUDY, "choice.lisp": comparisons.STARTER, "data.csv": OBSERVED}
+    study = comparisons.import_study(user, [Source(n, text.encode()) for n, text in files.items()])
+    comparisons.start_count(study)
+    comparison = comparisons.start_comparison(study)
+    comparisons.cancel_run(comparison)  # It would take longer than all the rest.
+    model = comparisons.model_files_of(user).get()
+    run = comparisons.start_simulation(model, comparisons.Simulation(runs=100))
+    return {"study_id": study, "model_id": model, "run_id": run, "comparison": comparison}

@@ -170,6 +170,21 @@ def test_a_fit_is_cancelled_or_finished(teacher, run_jobs):
     assert teacher.read(f"analyses/{stopped['id']}/")["files"] == []
 
 
+def test_simulate_and_compare_are_jobs(ids, teacher, run_jobs):
+    def rows(path, body, table):
+        job = teacher.send("POST", path, body, 202).json()["job"]
+        run_jobs()
+        run = teacher.read(f"jobs/{job}/")["result"].removeprefix("/api/v1/")
+        return [row["cells"] for row in teacher.read(f"{run}tables/{table}/")["results"]]
+
+    model = f"models/{ids['model_id']}/"
+    [only] = rows(f"{model}simulate/", {"runs": 50, "off": ["take-tea"]}, "outcomes")
+    assert (only["outcome"], only["count"]) == ("coffee", 50)
+    compared = rows(f"studies/{ids['study_id']}/compare/", {}, "comparison")
+    assert {row["model"] for row in compared} == {"A", "B"}
+    assert teacher.send("PATCH", model, {"text": "("}, 200).json()["fault"]["place"] == "line 1"
+
+
 @pytest.mark.parametrize(
     ("path", "body", "place", "cause"),
     [

@@ -1,6 +1,7 @@
 """One module for each family of resources, in the order in which the reference lists them."""
 
 from . import (
+    actr_models,
     analyses,
     answers,
     courses,
@@ -12,8 +13,10 @@ from . import (
     members,
     questions,
     releases,
+    runs,
     scans,
     students,
+    studies,
     uploads,
     validation,
     zones,
@@ -23,6 +26,7 @@ FAMILIES = [
     module.routes
     for module in (
         *(courses, members, students, graphs, exams, questions, uploads, scans, answers, grading),
-        *(zones, validation, releases, data_sets, analyses, jobs),
+        *(zones, validation, releases, data_sets, analyses),
+        *(actr_models, studies, runs, jobs),
     )
 ]

@@ -42,6 +42,10 @@ class ListedJob(Row):
             return reverse("rest:read_student_validation", args=[job.course_id, student])
         if job.kind == validation.JOB:
             return reverse("rest:read_validation", args=[job.course_id])
+        if "run" in job.params:
+            return reverse("rest:read_run", args=[job.params["run"]])
+        if "study" in job.params:
+            return reverse("rest:count_parameters", args=[job.params["study"]])
         if "analysis" in job.params:
             return reverse("rest:read_analysis", args=[job.params["analysis"]])
         return None
