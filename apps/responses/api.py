@@ -7,12 +7,14 @@ from .judgements import Verdict, judge, store_tags
 from .marks import Mark, store_marks
 from .merging import merge_students
 from .models import Answer, Import, Judgement, ReplacedMark, Tag
+from .points import LAYOUTS as POINTS_LAYOUTS
 from .points import points_file, points_of
 from .undoing import undo_import
 from .uploads import MOST_FILES, check_sizes, discard, imports_of, receive, revise, waiting
 
 __all__ = [
     "MOST_FILES",
+    "POINTS_LAYOUTS",
     "Answer",
     "CourseEvidence",
     "Import",

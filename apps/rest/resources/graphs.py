@@ -4,10 +4,15 @@ from rest_framework import serializers as s
 
 from knowzones.engine.zones import vocabulary
 from knowzones.formats import LinkEntry, Reading
+from knowzones.formats.graphs.native import write_graph
 from knowzones.formats.reading import ConceptEntry, RelationEntry
 
 from ...graphs import api
+from ...graphs.edits import extend_graph
+from ...graphs.picture import DIMENSIONS
+from ...graphs.reshaping import LONGEST_DESCRIPTION
 from ...planning.api import weakest_first
+from ..files import download, download_table
 from ..operations import ANY_MEMBER, Call, Routes
 from ..shapes import Asked, Id, Level, Link, Row, Search, Text, Texts
 from .courses import COURSE
@@ -73,7 +78,7 @@ class Consequences(s.Serializer):
 
 class NewConcept(Asked):
     name = s.CharField()
-    description = Text(max_length=api.LONGEST_DESCRIPTION, default="")
+    description = Text(max_length=LONGEST_DESCRIPTION, default="")
 
 
 class ConceptChanges(Asked):
@@ -114,9 +119,11 @@ class NewSyllabus(MayDrop):
 
 class GraphFormat(Asked):
     format = s.ChoiceField(
-        api.FILE_FORMATS, default="json", help_text="json holds it all; csv and xlsx, the links."
+        ["json", "svg", "csv", "xlsx"],
+        default="json",
+        help_text="json holds it all; csv and xlsx, the links.",
     )
-    dimension = s.ChoiceField(list(api.DIMENSIONS), default="links", help_text="What svg draws.")
+    dimension = s.ChoiceField(list(DIMENSIONS), default="links", help_text="What svg draws.")
     chapter = Text(default="", help_text="Draw only this chapter.")
 
 
@@ -134,7 +141,7 @@ def list_concepts(call: Call) -> Any:
 def add_concept(call: Call) -> Any:
     """Add a concept, or get the one that has this name."""
     entry = ConceptEntry(**call.body)
-    api.extend_graph(call.course, call.user, Reading("", outline=(entry,)))
+    extend_graph(call.course, call.user, Reading("", outline=(entry,)))
     return api.find_concepts(call.course, [entry.name])[entry.name]
 
 
@@ -181,7 +188,7 @@ def add_link(call: Call) -> Any:
     """Add a link, and any concept that it names."""
     drop = call.body.pop("drop")
     graph = Reading("", links=(LinkEntry(vocabulary.Link(**call.body), 0),))
-    return api.extend_graph(call.course, call.user, graph, drop)
+    return extend_graph(call.course, call.user, graph, drop)
 
 
 @routes.patch(LINK, body=NewLevel, gives=Edit)
@@ -206,7 +213,7 @@ def list_relations(call: Call) -> Any:
 def add_relation(call: Call) -> Any:
     """Add a relation, and any concept that it names."""
     entry = RelationEntry(call.body["concept"], call.body["kind"], call.body["whole"])
-    return api.extend_graph(call.course, call.user, Reading("", relations=(entry,)))
+    return extend_graph(call.course, call.user, Reading("", relations=(entry,)))
 
 
 @routes.delete(COURSE + "relations/<id:relation_id>/", gives=Edit)
@@ -257,8 +264,13 @@ def list_needs(call: Call) -> Any:
 @routes.get(COURSE + "graph/file", roles=ANY_MEMBER, query=GraphFormat, file=True)
 def export_graph(call: Call) -> Any:
     """Download the graph."""
-    scope = api.Scope(call.query["dimension"], call.query["chapter"], whole=True)
-    return api.download_graph(call.course, call.query["format"], scope)
+    course, suffix = call.course, call.query["format"]
+    if suffix == "json":
+        return download(write_graph(api.graph_of(course)), "graph.json")
+    if suffix == "svg":
+        scope = api.Scope(call.query["dimension"], call.query["chapter"], whole=True)
+        return download(api.picture_of(course, scope).standalone_svg().encode(), "graph.svg")
+    return download_table(api.links_table(course), "links", suffix)
 
 
 def _links(call: Call) -> Any:
