@@ -13,7 +13,15 @@ from .invitations import (
     revoke_invitation,
     sign_up,
 )
-from .members import change_role, create_course, memberships_of, remove_member, rename_course
+from .members import (
+    change_role,
+    check_may_remove,
+    create_course,
+    members_of,
+    memberships_of,
+    remove_member,
+    rename_course,
+)
 from .models import Course, Identifier, Invitation, Membership, Role, Student, User
 from .search import search_students
 from .students import Match, Person, edit_student, enrol, match
@@ -33,6 +41,7 @@ __all__ = [
     "adds_nothing",
     "change_role",
     "changing",
+    "check_may_remove",
     "course_changed",
     "course_view",
     "courses_of",
@@ -46,6 +55,7 @@ __all__ = [
     "invite",
     "lock",
     "match",
+    "members_of",
     "membership_in",
     "memberships_of",
     "pending_invitations",

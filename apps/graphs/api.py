@@ -10,11 +10,13 @@ from .concepts import (
     search_concepts,
     tidy_name,
 )
+from .downloading import FILE_FORMATS, download_graph
 from .drawing import Chip, Edge, Node, draw
 from .edits import (
     delete,
     edit_concept,
     edit_link,
+    extend_graph,
     merge,
     save_syllabus,
     syllabus_text,
@@ -22,17 +24,26 @@ from .edits import (
     type_needs,
     unrelate,
 )
-from .history import last_edit, undo_edit
+from .history import Outdated, last_edit, undo_edit
 from .links import CycleError, add_links, link_in_words, links_of, remove_links
 from .models import Concept, Edit, Heading, Link, Occurrence, Relation
 from .ontology import Statement, ontology_of, relate_concepts
-from .picture import Picture, Scope, draw_cycle, picture_of
-from .reshaping import concept_leaving, consequences_of_deleting, deletion_weighed, hand_over
+from .picture import DIMENSIONS, Picture, Scope, draw_cycle, picture_of
+from .reshaping import (
+    LONGEST_DESCRIPTION,
+    concept_leaving,
+    consequences_of_deleting,
+    deletion_weighed,
+    hand_over,
+)
 from .suggesting import Suggestion, suggest
 from .syllabus import Placement, Section, chapters_in, chapters_of, outline_of, place_concepts
 from .transfer import add_graph, cycle_choices, graph_of, links_table
 
 __all__ = [
+    "DIMENSIONS",
+    "FILE_FORMATS",
+    "LONGEST_DESCRIPTION",
     "Change",
     "Chip",
     "Concept",
@@ -43,6 +54,7 @@ __all__ = [
     "Link",
     "Node",
     "Occurrence",
+    "Outdated",
     "Picture",
     "Placement",
     "Relation",
@@ -63,10 +75,12 @@ __all__ = [
     "delete",
     "deletion_weighed",
     "discard_unused",
+    "download_graph",
     "draw",
     "draw_cycle",
     "edit_concept",
     "edit_link",
+    "extend_graph",
     "find_concepts",
     "graph_of",
     "hand_over",

@@ -3,15 +3,13 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.utils.text import slugify
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from knowzones.engine.zones.vocabulary import Link
 from knowzones.errors import InputError
-from knowzones.formats.graphs.native import write_graph
 
-from ..courses.api import Course, Request, Role, User, course_view, download, download_table
+from ..courses.api import Course, Request, Role, User, course_view
 from . import api
 from .address import Address
 from .page import page_context
@@ -39,15 +37,7 @@ def graph(request: Request, course: Course) -> HttpResponse:
 @require_safe
 @course_view()
 def export(request: Request, course: Course, suffix: str) -> FileResponse:
-    def stem(what: str) -> str:
-        return slugify(f"{course.name} {what}", allow_unicode=True)
-
-    if suffix == "json":
-        return download(write_graph(api.graph_of(course)), f"{stem('graph')}.json")
-    if suffix == "svg":
-        picture = api.picture_of(course, Address.of(course, request.GET).scope)
-        return download(picture.standalone_svg().encode(), f"{stem('graph')}.svg")
-    return download_table(api.links_table(course), stem("links"), suffix)
+    return api.download_graph(course, suffix, Address.of(course, request.GET).scope)
 
 
 def _edit(course: Course, author: User, form: QueryDict) -> str:

@@ -8,7 +8,7 @@ from .marks import Mark, store_marks
 from .merging import merge_students
 from .models import Answer, Import, Judgement, ReplacedMark, Tag
 from .points import LAYOUTS as POINTS_LAYOUTS
-from .points import points_file, points_of
+from .points import download_points, points_file, points_of
 from .undoing import undo_import
 from .uploads import MOST_FILES, check_sizes, discard, imports_of, receive, revise, waiting
 
@@ -28,6 +28,7 @@ __all__ = [
     "apply_batch",
     "check_sizes",
     "discard",
+    "download_points",
     "evidence_of",
     "import_files",
     "imports_of",

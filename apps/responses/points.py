@@ -5,12 +5,14 @@ from collections import defaultdict
 
 import numpy as np
 from django.db.models import Exists, OuterRef, Q
+from django.http import FileResponse
+from django.utils.text import slugify
 
 from knowzones.errors import InputError
 from knowzones.formats import QuestionEntry, StudentEntry, write_csv, write_xlsx
 from knowzones.formats.points import ExamPoints
 
-from ..courses.api import Course
+from ..courses.api import Course, download
 from ..exams.api import Exam
 from .bulk import array_of, snapshot
 from .models import Answer, Judgement
@@ -65,6 +67,11 @@ def points_file(exam: Exam, layout: str, *, drawn: bool = False) -> bytes:
     else:
         write_csv(points.for_canvas() if layout == "canvas" else points.for_moodle(), file)
     return file.getvalue()
+
+
+def download_points(exam: Exam, layout: str, *, drawn: bool = False) -> FileResponse:
+    name = f"{slugify(exam.name, allow_unicode=True)}-points-{layout}".removesuffix("-xlsx")
+    return download(points_file(exam, layout, drawn=drawn), f"{name}.{LAYOUTS[layout]}")
 
 
 def _students(course: Course) -> dict[int, StudentEntry]:

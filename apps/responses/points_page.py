@@ -3,10 +3,9 @@
 import numpy as np
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
-from django.utils.text import slugify
 
-from ..courses.api import Course, Request, Role, course_view, download
-from .points import LAYOUTS, points_file, points_of
+from ..courses.api import Course, Request, Role, course_view
+from .points import LAYOUTS, download_points, points_of
 
 
 @course_view(Role.INSTRUCTOR)
@@ -14,8 +13,7 @@ def points(request: Request, course: Course, exam_id: int) -> HttpResponseBase:
     exam = get_object_or_404(course.exams, pk=exam_id)
     layout, drawn = request.GET.get("as", ""), "drawn" in request.GET
     if layout in LAYOUTS:
-        name = f"{slugify(exam.name, allow_unicode=True)}-points-{layout}".removesuffix("-xlsx")
-        return download(points_file(exam, layout, drawn=drawn), f"{name}.{LAYOUTS[layout]}")
+        return download_points(exam, layout, drawn=drawn)
     found = points_of(exam, drawn=drawn)
     complete, begun = ~np.isnan(found.totals), ~np.isnan(found.points).all(axis=1)
     context = {

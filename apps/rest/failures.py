@@ -14,7 +14,6 @@ from knowzones.errors import InputError
 
 from ..grading import api as grading
 from ..graphs import api as graphs
-from ..graphs.history import Outdated
 from ..responses.api import PreviewOutdated
 from .shapes import Text
 
@@ -23,7 +22,7 @@ STATUSES: dict[type[InputError], int] = {
     grading.NotYours: 403,
     grading.AnswerGone: 404,
     grading.AnswerChanged: 409,
-    Outdated: 409,
+    graphs.Outdated: 409,
     PreviewOutdated: 409,
 }
 

@@ -8,14 +8,13 @@ from knowzones.errors import InputError
 
 from .. import api
 from ..forms import InvitationForm, RoleForm
-from ..members import check_may_remove, members_of
 
 
 @api.course_view()
 def members(request: api.Request, course: api.Course) -> HttpResponse:
     context = {
         "course": course,
-        "members": members_of(course),
+        "members": api.members_of(course),
         "roles": api.Role.choices,
         "manages": request.membership.role == api.Role.INSTRUCTOR,
         "form": InvitationForm(),
@@ -46,7 +45,7 @@ def change_role(request: api.Request, course: api.Course, member_id: int) -> Htt
 def remove(request: api.Request, course: api.Course, member_id: int) -> HttpResponse:
     member = get_object_or_404(course.memberships, pk=member_id)
     leaving = member == request.membership
-    check_may_remove(request.membership, member)
+    api.check_may_remove(request.membership, member)
     try:
         api.remove_member(member)
     except InputError as error:

@@ -7,7 +7,7 @@ from knowzones.engine.tracing import settings as tracing
 from knowzones.engine.tracing.models import MODELS
 
 from ...comparisons import api
-from ..files import download
+from ...courses.api import download
 from ..operations import Call, Routes
 from ..shapes import Asked, Id, Number, Row, Texts
 from ..tables import TableRow, page_of_table

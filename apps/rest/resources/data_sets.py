@@ -6,7 +6,7 @@ from rest_framework import serializers as s
 from knowzones.errors import InputError
 
 from ...comparisons import api
-from ..files import download
+from ...courses.api import download
 from ..operations import Call, Routes
 from ..shapes import Asked, Id, Number, OneFile, Row, Text, Texts
 

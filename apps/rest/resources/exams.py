@@ -4,7 +4,6 @@ from rest_framework import serializers as s
 
 from ...exams import api
 from ...responses import api as responses
-from ..files import download
 from ..operations import Call, Routes
 from ..shapes import Asked, Number, Row, Text
 from .courses import COURSE
@@ -102,6 +101,4 @@ def list_points(call: Call, exam: api.Exam) -> Any:
 @routes.get(EXAM + "points/file", query=PointsLayout, file=True)
 def export_points(call: Call, exam: api.Exam) -> Any:
     """Download the points for Canvas or Moodle, or as a workbook."""
-    layout = call.query["layout"]
-    name = f"points-{layout}.{responses.POINTS_LAYOUTS[layout]}"
-    return download(responses.points_file(exam, **call.query), name)
+    return responses.download_points(exam, **call.query)

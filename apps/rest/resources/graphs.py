@@ -4,15 +4,10 @@ from rest_framework import serializers as s
 
 from knowzones.engine.zones import vocabulary
 from knowzones.formats import LinkEntry, Reading
-from knowzones.formats.graphs.native import write_graph
 from knowzones.formats.reading import ConceptEntry, RelationEntry
 
 from ...graphs import api
-from ...graphs.edits import extend_graph
-from ...graphs.picture import DIMENSIONS
-from ...graphs.reshaping import LONGEST_DESCRIPTION
 from ...planning.api import weakest_first
-from ..files import download, download_table
 from ..operations import ANY_MEMBER, Call, Routes
 from ..shapes import Asked, Id, Level, Link, Row, Search, Text, Texts
 from .courses import COURSE
@@ -78,7 +73,7 @@ class Consequences(s.Serializer):
 
 class NewConcept(Asked):
     name = s.CharField()
-    description = Text(max_length=LONGEST_DESCRIPTION, default="")
+    description = Text(max_length=api.LONGEST_DESCRIPTION, default="")
 
 
 class ConceptChanges(Asked):
@@ -119,11 +114,9 @@ class NewSyllabus(MayDrop):
 
 class GraphFormat(Asked):
     format = s.ChoiceField(
-        ["json", "svg", "csv", "xlsx"],
-        default="json",
-        help_text="json holds it all; csv and xlsx, the links.",
+        api.FILE_FORMATS, default="json", help_text="json holds it all; csv and xlsx, the links."
     )
-    dimension = s.ChoiceField(list(DIMENSIONS), default="links", help_text="What svg draws.")
+    dimension = s.ChoiceField(list(api.DIMENSIONS), default="links", help_text="What svg draws.")
     chapter = Text(default="", help_text="Draw only this chapter.")
 
 
@@ -141,7 +134,7 @@ def list_concepts(call: Call) -> Any:
 def add_concept(call: Call) -> Any:
     """Add a concept, or get the one that has this name."""
     entry = ConceptEntry(**call.body)
-    extend_graph(call.course, call.user, Reading("", outline=(entry,)))
+    api.extend_graph(call.course, call.user, Reading("", outline=(entry,)))
     return api.find_concepts(call.course, [entry.name])[entry.name]
 
 
@@ -188,7 +181,7 @@ def add_link(call: Call) -> Any:
     """Add a link, and any concept that it names."""
     drop = call.body.pop("drop")
     graph = Reading("", links=(LinkEntry(vocabulary.Link(**call.body), 0),))
-    return extend_graph(call.course, call.user, graph, drop)
+    return api.extend_graph(call.course, call.user, graph, drop)
 
 
 @routes.patch(LINK, body=NewLevel, gives=Edit)
@@ -213,7 +206,7 @@ def list_relations(call: Call) -> Any:
 def add_relation(call: Call) -> Any:
     """Add a relation, and any concept that it names."""
     entry = RelationEntry(call.body["concept"], call.body["kind"], call.body["whole"])
-    return extend_graph(call.course, call.user, Reading("", relations=(entry,)))
+    return api.extend_graph(call.course, call.user, Reading("", relations=(entry,)))
 
 
 @routes.delete(COURSE + "relations/<id:relation_id>/", gives=Edit)
@@ -264,13 +257,8 @@ def list_needs(call: Call) -> Any:
 @routes.get(COURSE + "graph/file", roles=ANY_MEMBER, query=GraphFormat, file=True)
 def export_graph(call: Call) -> Any:
     """Download the graph."""
-    course, suffix = call.course, call.query["format"]
-    if suffix == "json":
-        return download(write_graph(api.graph_of(course)), "graph.json")
-    if suffix == "svg":
-        scope = api.Scope(call.query["dimension"], call.query["chapter"], whole=True)
-        return download(api.picture_of(course, scope).standalone_svg().encode(), "graph.svg")
-    return download_table(api.links_table(course), "links", suffix)
+    scope = api.Scope(call.query["dimension"], call.query["chapter"], whole=True)
+    return api.download_graph(call.course, call.query["format"], scope)
 
 
 def _links(call: Call) -> Any:

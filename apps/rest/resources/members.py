@@ -4,7 +4,6 @@ from django.http import Http404
 from rest_framework import serializers as s
 
 from ...courses import api
-from ...courses.members import check_may_remove, members_of
 from ..operations import ANY_MEMBER, Call, Routes
 from ..shapes import Asked, Row, Text
 from .courses import COURSE, Course
@@ -13,7 +12,7 @@ routes = Routes(
     "Members",
     "Who belongs to a course, and the links that let others join.",
     {
-        "member": lambda call: members_of(call.course),
+        "member": lambda call: api.members_of(call.course),
         "invitation": lambda call: api.pending_invitations(call.course),
     },
 )
@@ -52,7 +51,7 @@ class InvitationLink(Asked):
 @routes.get(COURSE + "members/", roles=ANY_MEMBER, lists=Member)
 def list_members(call: Call) -> Any:
     """List the members, by name."""
-    return call.page(members_of(call.course))
+    return call.page(api.members_of(call.course))
 
 
 @routes.patch(MEMBER, body=NewRole, gives=Member)
@@ -66,7 +65,7 @@ def change_role(call: Call, member: api.Membership) -> Any:
 @routes.delete(MEMBER, roles=ANY_MEMBER)
 def remove_member(call: Call, member: api.Membership) -> None:
     """Leave the course or, as an instructor, remove someone else."""
-    check_may_remove(call.member, member)
+    api.check_may_remove(call.member, member)
     api.remove_member(member)
 
 

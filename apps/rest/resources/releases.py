@@ -3,8 +3,7 @@ from typing import Any
 from rest_framework import serializers as s
 
 from ...comparisons import api
-from ...courses.api import Role
-from ..files import download
+from ...courses.api import Role, download
 from ..operations import Call, Routes
 from ..shapes import Row
 from .courses import COURSE

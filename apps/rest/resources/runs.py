@@ -4,7 +4,7 @@ from django.http import Http404
 from rest_framework import serializers as s
 
 from ...comparisons import api
-from ..files import download
+from ...courses.api import download
 from ..operations import Call, Routes
 from ..shapes import Asked, Id, Row, Texts
 from ..tables import TableRow, page_of_table

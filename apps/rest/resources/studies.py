@@ -6,8 +6,8 @@ from knowzones.errors import InputError
 from knowzones.examples import STUDIES
 
 from ...comparisons import api
+from ...courses.api import download
 from ..failures import Failure
-from ..files import download
 from ..operations import Call, Routes
 from ..shapes import Asked, OneFile, Row, Table, Text
 from .jobs import Job

@@ -11,9 +11,8 @@ from knowzones.engine.zones.assessment import METHODS
 from knowzones.engine.zones.reasons import explain
 from knowzones.verbs.assess import DECIMALS
 
-from ...courses.api import Student
+from ...courses.api import Student, download_table
 from ...inference import api
-from ..files import download_table
 from ..operations import Call, Routes
 from ..shapes import Asked, Id, Level, Link, Number, Skill, Text, Texts
 from .courses import COURSE
