@@ -1,4 +1,3 @@
-# ruff: noqa: E402
 import pytest
 from django.apps import apps
 
