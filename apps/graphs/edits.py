@@ -6,9 +6,9 @@ from hashlib import sha256
 from knowzones.engine.zones.vocabulary import Link
 from knowzones.errors import InputError
 from knowzones.formats import LinkEntry, Reading
-from knowzones.formats.fields import listed
 from knowzones.formats.graphs.outline import read_outline, write_outline
 from knowzones.formats.graphs.typed import read_lines, read_needs
+from knowzones.phrases import listed
 
 from ..courses.api import Course, User
 from .concepts import check_level, find_concepts
