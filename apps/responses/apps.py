@@ -8,7 +8,7 @@ class ResponsesConfig(AppConfig):
         from ..exams.api import QuestionSkill, maximum_changing
         from ..graphs.api import rows_reverted
         from .marks import check_maximum
-        from .merges import check_tags_still_count
+        from .merged_concepts import check_tags_still_count
 
         maximum_changing.connect(check_maximum)
         rows_reverted.connect(check_tags_still_count, sender=QuestionSkill)

@@ -1,4 +1,4 @@
-"""Taking a merge back must not cost the grading that was done since."""
+"""Taking back a merge of concepts must not cost the grading that was done since."""
 
 from typing import Any
 
