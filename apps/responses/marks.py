@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, F, Max, OuterRef
+from django.dispatch import Signal
 
 from knowzones.errors import InputError
 
@@ -15,6 +16,9 @@ from . import bulk
 from .models import Answer, Import, Judgement, ReplacedMark, Tag
 
 Cell = tuple[int, int]  # A student's id and a question's.
+
+discarding_answers = Signal()
+"""Sent before empty answers are deleted. A receiver returns a condition on those that must stay."""
 
 
 class Mark(NamedTuple):
@@ -121,6 +125,7 @@ def discard_empty_answers(question_ids: Collection[int]) -> None:
     empty = Answer.objects.filter(
         ~Exists(tags), ~Exists(marks), question__in=question_ids, points=None, text=""
     )
+    empty = empty.filter(*(~needed for _, needed in discarding_answers.send(Answer)))
     bulk.delete(Tag.objects.filter(judgement__answer__in=empty))
     bulk.delete(Judgement.objects.filter(answer__in=empty))
     bulk.delete(ReplacedMark.objects.filter(answer__in=empty))

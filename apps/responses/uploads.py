@@ -13,7 +13,7 @@ from knowzones.errors import InputError
 from knowzones.formats import LIMITS, ReadOptions, Source
 from knowzones.formats.layouts.results.rubric import RUBRIC_KEYS
 
-from ..courses.api import Course, User
+from ..courses.api import Course, User, lock
 from .models import Import
 
 MOST_FILES = 20
@@ -37,6 +37,8 @@ def receive(
 
     A file takes the place of a waiting one of its name: it is that file, corrected.
     """
+    if batch:
+        lock(course)  # See `discard`.
     batch = batch or uuid4()
     waiting(course, batch).filter(name__in=[file.name for file in files]).delete()
     earlier = [(name, 0) for name in waiting(course, batch).values_list("name", flat=True)]
@@ -61,8 +63,10 @@ def waiting(course: Course, batch: UUID) -> QuerySet[Import]:
     return course.imports.filter(batch=batch, state=Import.State.WAITING)
 
 
+@transaction.atomic
 def discard(course: Course, batch: UUID, import_id: int | None = None) -> bool:
     """Discard one waiting file, or else the whole batch. Returns whether there was any."""
+    lock(course)  # A file that is being applied looks as if it were waiting until that commits.
     files = waiting(course, batch)
     return bool((files if import_id is None else files.filter(pk=import_id)).delete()[0])
 
