@@ -1,11 +1,12 @@
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import permutations
 
 import numpy as np
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from knowzones.apps.exams.api import Question, update_questions
 from knowzones.apps.responses import api
+from tests.formats.samples import export
 
 from knowzones import InputError
 from knowzones.formats import Source
@@ -163,6 +164,40 @@ def test_two_clicks_at_once_apply_once(course, files, stage):
     with ThreadPoolExecutor(2) as pool:
         assert sorted(pool.map(click, range(2))) == [0, 2]
     assert course.exams.count() == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_discarding_a_file_while_it_is_applied_keeps_its_import(course, files, stage):
+    batch = stage(marks=files["marks.csv"], map=files["map.csv"])
+
+    def discard():
+        try:
+            return api.discard(course, batch)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool:
+        with transaction.atomic():
+            api.apply_batch(course, batch)
+            discarded = pool.submit(discard)
+            wait([discarded], timeout=0.5)  # Lets it reach the database before the commit.
+        assert not discarded.result()
+    assert course.imports.filter(state=api.Import.State.APPLIED).count() == 2
+
+
+def test_new_text_under_an_old_mark_is_warned_of(course, stage):
+    header, _, attempt, _ = export("moodle-responses").splitlines()
+    batch = stage(first=f"{header}\n{attempt}\n")
+    reply(course, batch, {"choice:maxima": "later"})
+    api.apply_batch(course, batch)
+    answer = api.Answer.objects.get(text="1 2 3")
+    update_questions(course, {answer.question: {"maximum": 4}})
+    api.store_marks(course, {(answer.student_id, answer.question_id): api.Mark(4)})
+    rewritten = attempt.replace("1 2 3", "3 1").replace(",last,", ",first,", 1)  # One is unmarked.
+    batch = stage(again=f"{header}\n{rewritten}\n")
+    reply(course, batch, {"choice:exam": f"exam-{course.exams.get().pk}"})
+    [run] = api.preview_batch(course, batch).runs
+    assert any("text of 1 marked answer and not the mark" in each for each in run.warnings)
 
 
 @pytest.mark.django_db(transaction=True)
