@@ -9,6 +9,7 @@ from knowzones.errors import InputError
 
 from .log import Log
 from .models import BKT, DBN, MODELS, TRANSITIONS, Parameter
+from .overlap import overlap_notices
 from .practice import Practice, Rules
 from .settings import TraceSettings
 from .splits import Columns, Parameterization, completed, named_splits, split_text
@@ -36,7 +37,10 @@ def check_trace(log: Log, settings: TraceSettings, test: Log | None = None) -> R
         practice.model, named_splits(practice.model, settings.splits, log), ("skill",)
     )
     check_splits(practice, splits)
-    return Request(practice, splits, notices, None if test is None else check_test(test, practice))
+    if test is None:
+        return Request(practice, splits, notices, None)
+    tested = check_test(test, practice)
+    return Request(practice, splits, notices + overlap_notices(practice, tested), tested)
 
 
 def check_log(log: Log, settings: TraceSettings) -> tuple[Practice, list[str]]:

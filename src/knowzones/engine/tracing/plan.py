@@ -13,6 +13,7 @@ from . import checks
 from .holdouts import TEST_SHARE, VALIDATION_SHARE, hold_out
 from .log import Log
 from .models import Parameter
+from .overlap import overlap_notices
 from .settings import SearchSettings
 from .splits import NONE, Columns, Parameterization, completed, named_splits, parse_split, product
 
@@ -69,6 +70,7 @@ class Plan:
             [(self.training, self.test)] = hold_out(self.whole, kind, 1, TEST_SHARE, rng)
         else:
             self.training, self.test = self.whole, checks.check_test(test, self.whole)
+            self.notices += overlap_notices(self.whole, self.test)
         self.folds = hold_out(self.training, kind, settings.folds, VALIDATION_SHARE, rng)
         self._coarse: dict[Columns, bool] = {}
         self._refuse_if_endless()
