@@ -11,6 +11,7 @@ import knowzones
 from knowzones.cli import main
 from knowzones.engine.progress import Cancelled
 from knowzones.examples import STUDIES
+from knowzones.reports.comparison import residuals
 
 
 def utility_for(share, noise=0.5):
@@ -130,3 +131,20 @@ def test_the_scatterplot_model_behind_the_simulated_data_wins(tmp_path):
     result = knowzones.compare(study, out=tmp_path / "out")
     assert result.summary["best"] == "KNOW-QUANTITATIVES"
     assert "is simulated" in (tmp_path / "out" / "report.html").read_text()
+
+
+@pytest.mark.parametrize(("left", "noted"), [(0.75, False), (0.5, True)])
+def test_a_winner_that_misses_the_data_is_pointed_out(folder, left, noted):
+    table = pd.read_csv("data.csv").drop(columns="count")
+    table["proportion"] = [left, 1 - left, 0.2, 0.8]
+    result = knowzones.compare(settings(models={"A": {"predictions": table, "parameters": 1}}))
+    notes = [note for note in result.notices if "misses the counts" in note]
+    assert len(notes) == noted
+    assert all("G² = 52.3 on 1 df" in note for note in notes)
+
+
+@pytest.mark.parametrize(("count", "kind"), [(8, "bar"), (9, "scatter")])
+def test_many_cells_do_not_crowd_the_residual_plot(count, kind):
+    cells = pd.DataFrame({"condition": range(count), "predicted": 0.5, "residual": 0.1})
+    figure = residuals(cells.assign(model="A", outcome="yes", given="", measure="proportion"))
+    assert [(trace["type"], trace["y"]) for trace in figure["data"]] == [(kind, [0.1] * count)]

@@ -11,6 +11,7 @@ from knowzones.reports.charts import Axis, Figure, Series, bar, scatter
 from knowzones.reports.page import Cell, Chart, Column, Note, Report, Section, Table
 
 UNITS = {"proportion": "proportion", "time": "mean time (s)"}
+CELLS_NAMED = 8
 SIMULATED = "The data of this study is simulated. It says nothing about people."
 
 
@@ -85,11 +86,19 @@ def observed_against_predicted(cells: pd.DataFrame) -> Figure:
 
 
 def residuals(cells: pd.DataFrame) -> Figure:
-    series = [
-        Series(str(model), _labels(rows), rows["residual"])
-        for model, rows in cells.groupby("model", sort=False)
-    ]
-    return bar(*series, x=Axis(), y=Axis(f"Residual {UNITS[cells['measure'].iloc[0]]}"))
+    """By cell or, where the cells' names would crowd out the plot, against the predictions."""
+    unit, models = UNITS[cells["measure"].iloc[0]], cells.groupby("model", sort=False)
+    y = Axis(f"Residual {unit}")
+    if len(cells) <= CELLS_NAMED * models.ngroups:
+        bars = (Series(str(model), _labels(rows), rows["residual"]) for model, rows in models)
+        return bar(*bars, x=Axis(), y=y)
+    points = (
+        Series(str(model), rows["predicted"], rows["residual"], labels=_labels(rows))
+        for model, rows in models
+    )
+    figure = scatter(*points, x=Axis(f"Predicted {unit}"), y=y)
+    figure["layout"]["yaxis"]["zeroline"] = True
+    return figure
 
 
 def _labels(cells: pd.DataFrame) -> list[str]:

@@ -18,6 +18,7 @@ from knowzones.engine.statistics.nested import Test, extra_sum_of_squares, likel
 from knowzones.engine.statistics.precision import jackknife_error
 from knowzones.phrases import listed
 
+MISFIT = 0.01  # The p of G² below which even the best model is said to miss.
 AS_WELL = 6.0  # In twice the log-likelihood: short of what Raftery calls strong evidence.
 
 
@@ -115,7 +116,8 @@ class Comparison:
     @cached_property
     def notes(self) -> list[str]:
         """What a reader must know before believing the verdict."""
-        return [*self.study.notices, *self._notes_on_fits(), *self._notes_on_ranking()]
+        ours = *self._notes_on_misfit(), *self._notes_on_fits(), *self._notes_on_ranking()
+        return [*self.study.notices, *ours]
 
     def _standing(self, name: str) -> Standing:
         entrant, data = self.study.entrants[name], self.study.data
@@ -155,6 +157,21 @@ class Comparison:
         )
         f_test = extra_sum_of_squares(reduced_error, full_error, extra, left)
         return pair._replace(f_test=f_test, ratio_test=ratio)
+
+    def _notes_on_misfit(self) -> Iterator[str]:
+        """The best of several models may still be wrong. Only counts say how close is close."""
+        data, best = self.study.data, self.best
+        if not data.groups:
+            return
+        # Values may be fitted to the times alone, and then cost the counts no degree of freedom.
+        free = data.free_cells - int(data.timed.sum())
+        left = free if data.timed.any() else free - best.fitted
+        g_squared = float(data.g_squared(best.predicted))
+        if left > 0 and (p := likelihood_ratio(-g_squared / 2, 0, left).p) < MISFIT:
+            yield (
+                f"Even {best.name} misses the counts by more than chance would (G² = "
+                f"{g_squared:,.1f} on {left} df, p = {p:.2g}). The residuals show where."
+            )
 
     def _notes_on_fits(self) -> Iterator[str]:
         searches, cells = searches_in(self.study, self.results), self.study.data.cells
