@@ -6,6 +6,7 @@ from click.testing import CliRunner
 
 import knowzones
 from knowzones.cli import main
+from knowzones.reports.tracing import learning_curve
 
 
 @pytest.fixture
@@ -59,3 +60,31 @@ def test_bad_input_exits_with_2_and_writes_nothing(command, options, message, tm
     run = command("trace", options)
     assert (run.exit_code, message in run.stderr) == (2, True)
     assert not (tmp_path / "out").exists()
+
+
+def test_a_test_log_that_repeats_fitted_rows_is_pointed_out(simulated):
+    log, other = (simulated(splits={"know": "skill"}, seed=seed) for seed in (0, 1))
+    early = log[log.groupby(["student", "skill"]).cumcount() < 4]
+    [notice] = knowzones.trace(early, test=log).notices
+    assert notice.startswith("960 of the test log's 1,920 observed rows are also in the fitted")
+    found = knowzones.search(log, by=["skill"], strategy="uniform", test=early)
+    assert found.notices[0].startswith("960 of the test log's 960")
+    assert not knowzones.trace(log, test=other).notices  # The same names, with other answers.
+    assert not knowzones.trace(
+        log, test=log.assign(student=log["student"].map("n{}".format))
+    ).notices
+
+
+def test_the_papers_table_underlines_each_columns_best(simulated, tmp_path):
+    log = simulated(splits={"know": "skill"}, seed=0)
+    table = knowzones.search(log, strategy="uniform", out=tmp_path).table
+    html = (tmp_path / "report.html").read_text()
+    assert f"<u>{table['bic'].min():,.0f}</u>" in html
+    assert f"<u>{table['auc'].max():.3f}</u>" in html
+    assert f'<td class="n">{table["bic"].max():,.0f}</td>' in html
+
+
+def test_a_curve_is_not_certain_where_five_students_were_all_right():
+    log = pd.DataFrame({"student": list("abcde"), "skill": "k", "correct": 1})
+    bars = learning_curve(knowzones.trace(log)._traced)["data"][0]["error_y"]
+    assert bars["arrayminus"] == pytest.approx([0.4345], abs=1e-4)

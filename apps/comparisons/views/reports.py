@@ -20,17 +20,19 @@ def sections_of(report: Report, most: int = MOST_ROWS) -> list[dict[str, Any]]:
 
 
 def table_of(table: Table, most: int = MOST_ROWS) -> dict[str, Any]:
+    underlined = table.underlined
     return {
         "kind": table.kind,
         "columns": table.columns,
-        "rows": [list(map(_shown, row, table.columns)) for row in table.rows[:most]],
+        "rows": [list(map(_shown, row, table.columns, underlined)) for row in table.rows[:most]],
         "total": len(table.rows),
     }
 
 
-def _shown(cell: Cell, column: Column) -> tuple[str, bool]:
-    """A cell's text, and whether it is set as a number."""
+def _shown(cell: Cell, column: Column, underlined: str | None) -> tuple[str, bool, bool]:
+    """A cell's text, whether it is set as a number, and whether it is its column's best."""
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
-        return "–", bool(column.format)
-    text = cell.label if isinstance(cell, Swatch) else format(cell, column.format)
-    return text, bool(column.format)
+        text = "–"
+    else:
+        text = cell.label if isinstance(cell, Swatch) else format(cell, column.format)
+    return text, bool(column.format), text == underlined

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -38,6 +38,7 @@ Cell = str | float | Swatch | Stack | None
 class Column:
     title: str
     format: str = ""  # For numbers, as `format()` takes it: ",d", ".2f", ".0%".
+    best: Callable[[list[float]], float] | None = None  # `min` or `max`: underlines that value.
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,19 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
     legend: Sequence[Swatch] = ()
+
+    @property
+    def underlined(self) -> list[str | None]:
+        """Each column's best value as it is shown. None where it has no best, or all are alike."""
+        return [self._best(at, column) for at, column in enumerate(self.columns)]
+
+    def _best(self, at: int, column: Column) -> str | None:
+        if column.best is None:
+            return None
+        cells = (row[at] for row in self.rows)
+        values = [cell for cell in cells if isinstance(cell, int | float) and not math.isnan(cell)]
+        shown = {format(value, column.format) for value in values}
+        return format(column.best(values), column.format) if len(shown) > 1 else None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from knowzones.engine.statistics.precision import Z_95, wilson_interval
 from knowzones.engine.tracing.models import MODELS
 from knowzones.engine.tracing.results import Findings, Row, Traced
 from knowzones.reports import charts
@@ -12,13 +13,13 @@ from knowzones.reports.tracing_tables import scores_of
 SKILLS_DRAWN = 4
 ROWS_SHOWN = 2_000
 SCORES = {
-    "accuracy": Column("Accuracy", ".1%"),
-    "accuracy_right": Column("On right", ".1%"),
-    "accuracy_wrong": Column("On wrong", ".1%"),
+    "accuracy": Column("Accuracy", ".1%", max),
+    "accuracy_right": Column("On right", ".1%", max),
+    "accuracy_wrong": Column("On wrong", ".1%", max),
     "majority": Column("Majority", ".1%"),
-    "auc": Column("AUC", ".3f"),
-    "log_loss": Column("Log-loss", ".4f"),
-    "rmse": Column("RMSE", ".4f"),
+    "auc": Column("AUC", ".3f", max),
+    "log_loss": Column("Log-loss", ".4f", min),
+    "rmse": Column("RMSE", ".4f", min),
     "baseline_rmse": Column("RMSE of the mean", ".4f"),
 }
 CRITERIA = {"validation": "validation", "bic": "BIC", "aic": "AIC"}
@@ -83,10 +84,10 @@ def paper_table(table: Sequence[Row], model: str, strategy: str = "uniform") -> 
         "description": Column("Parameterization"),
         "rank": Column("Rank", "d"),
         "size": Column("Size", ",d"),
-        "log_likelihood": Column("Log-likelihood", ",.0f"),
-        "aic": Column("AIC", ",.0f"),
-        "bic": Column("BIC", ",.0f"),
-        "validation": Column("Validation", ".4f"),
+        "log_likelihood": Column("Log-likelihood", ",.0f", max),
+        "aic": Column("AIC", ",.0f", min),
+        "bic": Column("BIC", ",.0f", min),
+        "validation": Column("Validation", ".4f", min),
     }
     columns = fit | {name: SCORES[name] for name in scores_of(model)}
     rows = sorted(table, key=lambda row: row["size" if strategy == "uniform" else "rank"])
@@ -121,9 +122,8 @@ def learning_curve(traced: Traced, skill: str | None = None) -> Figure:
     rows = [row for row in traced.curves if row["skill"] == skill]
     latency = MODELS[traced.model].predicts_latency
     x, observed = ([row[key] for row in rows] for key in ("opportunity", "observed"))
-    low = [max(row["observed"] - 1.96 * row["error"], 0) for row in rows]
-    high = [row["observed"] + 1.96 * row["error"] for row in rows]
-    interval = (low, high if latency else [min(end, 1) for end in high])
+    ends = [_interval(row, latency) for row in rows]
+    interval = [low for low, _ in ends], [high for _, high in ends]
     labels = [f"{row['rows']:,} observed" for row in rows]
     figure = charts.line(
         Series("Observed", x, observed, interval, labels),
@@ -153,6 +153,14 @@ def values_table(parameters: Sequence[Row]) -> Table:
     return Table(list(columns.values()), [[row[name] for name in columns] for row in rows])
 
 
+def _interval(point: Row, latency: bool) -> tuple[float, float]:
+    """Wilson's for answers: their standard error is 0 where a few students were all right."""
+    mean, reach = point["observed"], Z_95 * point["error"]
+    if latency:
+        return max(mean - reach, 0), mean + reach
+    return wilson_interval(mean * point["rows"], point["rows"])
+
+
 def _notes(notices: Sequence[str]) -> list[Section]:
     notes = [Note(notice) for notice in notices]
     return [Section("Notes", "What was assumed, left out or found.", notes)] if notes else []
@@ -164,7 +172,8 @@ def _candidates(findings: Findings) -> Section:
     lead = (
         f"Size, log-likelihood, AIC and BIC are of the {counts['training']:,} training rows. "
         f"Validation is the {loss} on {counts['validation']:,} of them, predicted from the "
-        f"others. The scores after it are on {counts['test']:,} test rows, which chose nothing."
+        f"others. The scores after it are on {counts['test']:,} test rows, which chose nothing. "
+        "Each column's best value is underlined."
     )
     if settings.criterion == "validation":
         lead += " A finer split ranks higher only if it gains more in validation than chance would."
