@@ -1,6 +1,8 @@
 """Responses that the browser saves as a file."""
 
+import re
 from io import BytesIO
+from mimetypes import guess_type
 from tempfile import TemporaryFile
 
 import pandas as pd
@@ -12,7 +14,10 @@ _WRITERS = {"csv": write_csv, "xlsx": write_xlsx}
 
 
 def download(content: bytes, name: str) -> FileResponse:
-    return FileResponse(BytesIO(content), as_attachment=True, filename=name)
+    # A user may have chosen the name, and no type that a browser runs should follow from it.
+    runnable = re.search("script|css", guess_type(name)[0] or "")
+    kind = "application/octet-stream" if runnable else None
+    return FileResponse(BytesIO(content), as_attachment=True, filename=name, content_type=kind)
 
 
 def download_table(table: pd.DataFrame, stem: str, suffix: str) -> FileResponse:

@@ -8,8 +8,10 @@ from django.http import FileResponse, Http404
 
 from knowzones.formats import write_csv, write_xlsx
 
+from ..courses.api import download
 
-def download(tables: Mapping[str, pd.DataFrame], file: str) -> FileResponse:
+
+def download_of(tables: Mapping[str, pd.DataFrame], file: str) -> FileResponse:
     """`NAME.csv` is that table, and `NAME.xlsx` a workbook of all, starting with that one."""
     name, _, suffix = file.rpartition(".")
     if name not in tables or suffix not in ("csv", "xlsx"):
@@ -19,5 +21,4 @@ def download(tables: Mapping[str, pd.DataFrame], file: str) -> FileResponse:
         write_csv(tables[name], data)
     else:
         write_xlsx({name: tables[name], **tables}, data)
-    data.seek(0)
-    return FileResponse(data, as_attachment=True, filename=file)
+    return download(data.getvalue(), file)

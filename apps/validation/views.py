@@ -25,7 +25,7 @@ from ..exams.api import Question
 from ..graphs.api import concepts_of
 from ..inference.api import Result, status_of
 from . import api
-from .downloads import download
+from .downloads import download_of
 from .forms import DesignForm, DraftForm
 
 STUDENTS_A_PAGE = 50
@@ -144,7 +144,7 @@ def design(request: Request, course: Course) -> HttpResponseBase:
     try:
         found = api.design(course, **form.cleaned_data)
     except InputError as error:
-        form.add_error("count", f"{str(error).capitalize()}.")
+        form.add_error("count", f"{str(error)[:1].upper()}{str(error)[1:]}.")
         return _page(request, "design", context)
     if not found.offered:
         return _page(request, "design", context | {"unmapped": True})
@@ -174,7 +174,7 @@ def _page(
     request: Request, name: str, context: dict[str, Any], tables: Tables = dict
 ) -> HttpResponseBase:
     if file := request.GET.get("download"):
-        response: HttpResponseBase = download(tables(), file)
+        response: HttpResponseBase = download_of(tables(), file)
     else:
         frame = {"course": request.membership.course, "part": name}
         response = render(request, f"validation/{name}.html", frame | context)

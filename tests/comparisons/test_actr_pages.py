@@ -63,7 +63,7 @@ def upload(client, page, files):
 
 
 def downloaded(client, run, name):
-    return client.get(url("run-file", run.pk, name)).content
+    return client.get(url("run-file", run.pk, name)).getvalue()
 
 
 def test_a_faulty_model_is_kept_and_shown_at_its_line_but_not_run(client):

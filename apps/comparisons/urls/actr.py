@@ -10,7 +10,7 @@ urlpatterns = [
     path("research/models/", model_files.listing, name="models"),
     path("research/models/new/", model_files.new, name="new-model"),
     path(MODEL, model_files.editor, name="model"),
-    path(f"{MODEL}file/", model_files.download, name="model-file"),
+    path(f"{MODEL}file/", model_files.send_file, name="model-file"),
     path(f"{MODEL}delete/", model_files.delete, name="delete-model"),
     path("research/studies/", studies.listing, name="studies"),
     path("research/studies/run-count/", study_parts.calculator, name="run-count"),
@@ -26,7 +26,7 @@ urlpatterns = [
     path(f"{STUDY}review/", studies.review, name="review"),
     path(f"{STUDY}delete/", studies.delete, name="delete-study"),
     path(RUN, runs.run, name="run"),
-    path(f"{RUN}files/<str:name>", runs.download, name="run-file"),
+    path(f"{RUN}files/<str:name>", runs.send_file, name="run-file"),
     path(f"{RUN}restore/", runs.restore, name="restore-run"),
     path(f"{RUN}delete/", runs.delete, name="delete-run"),
 ]

@@ -1,6 +1,5 @@
 """Asking for a search or a fit, watching it, and reading its result."""
 
-import io
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -12,7 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from knowzones.errors import InputError
 from knowzones.reports.tracing import curve_skills, learning_curve, paper_table, values_table
 
-from ...courses.api import Request
+from ...courses.api import Request, download
 from .. import api
 from ..forms.analyses import SearchForm, TraceForm
 from .data_sets import own_data_set
@@ -123,11 +122,11 @@ def delete(request: Request, analysis_id: int) -> HttpResponse:
 
 
 @require_GET
-def download(request: Request, analysis_id: int, name: str) -> FileResponse:
+def send_file(request: Request, analysis_id: int, name: str) -> FileResponse:
     results = api.results_of(_own(request, analysis_id))
     if results is None or name not in results.file_names:
         raise Http404
-    return FileResponse(io.BytesIO(results.file(name)), as_attachment=True, filename=name)
+    return download(results.file(name), name)
 
 
 def _own(request: Request, analysis_id: int) -> api.Analysis:

@@ -1,6 +1,5 @@
 """Uploading a log, and correcting how it is read."""
 
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,7 +14,7 @@ from knowzones.errors import InputError
 from knowzones.formats import LIMITS, Source
 from knowzones.formats.logs import ROLES
 
-from ...courses.api import Request
+from ...courses.api import Request, download
 from .. import api
 from ..forms.data_sets import BinsForm, ColumnsForm
 
@@ -101,15 +100,10 @@ def remove_attributes(request: Request, data_set_id: int, table_id: int) -> Http
 
 
 @require_GET
-def download(request: Request, data_set_id: int, table_id: int | None = None) -> FileResponse:
+def send_file(request: Request, data_set_id: int, table_id: int | None = None) -> FileResponse:
     found = own_data_set(request, data_set_id)
     file = found if table_id is None else get_object_or_404(found.attribute_tables, pk=table_id)
-    return FileResponse(
-        io.BytesIO(file.data),
-        as_attachment=True,
-        filename=file.name,
-        content_type="application/octet-stream",
-    )
+    return download(bytes(file.data), file.name)
 
 
 @require_POST

@@ -4,18 +4,18 @@ import re
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
 from knowzones.errors import InputError
 from knowzones.formats import Source
 
-from ...courses.api import Request
+from ...courses.api import Request, download
 from .. import api
 from ..forms.model_files import ModelForm, SimulationForm
 from .data_sets import refusals_shown
-from .runs import RUNS_LISTED, attachment, uploads
+from .runs import RUNS_LISTED, uploads
 
 
 def listing(request: Request) -> HttpResponse:
@@ -64,8 +64,9 @@ def editor(request: Request, model_id: int) -> HttpResponse:
 
 
 @require_GET
-def download(request: Request, model_id: int) -> HttpResponse:
-    return attachment(_own(request, model_id).source)
+def send_file(request: Request, model_id: int) -> FileResponse:
+    source = _own(request, model_id).source
+    return download(source.data, source.name)
 
 
 @require_POST

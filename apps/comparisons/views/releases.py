@@ -1,13 +1,11 @@
 """The course's page on which an instructor releases its answers for research."""
 
-import io
-
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
-from ...courses.api import Course, Request, Role, course_view
+from ...courses.api import Course, Request, Role, course_view, download
 from .. import api
 from .data_sets import refusals_shown
 
@@ -44,6 +42,6 @@ def revoke(request: Request, course: Course) -> HttpResponse:
 
 @require_GET
 @course_view(Role.INSTRUCTOR)
-def download(request: Request, course: Course) -> FileResponse:
+def send_file(request: Request, course: Course) -> FileResponse:
     found = get_object_or_404(api.Release, course=course)
-    return FileResponse(io.BytesIO(found.data), as_attachment=True, filename="released.csv")
+    return download(bytes(found.data), "released.csv")

@@ -2,15 +2,14 @@
 
 from typing import Any
 
-from django.http import Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_POST
 
 from knowzones.errors import InputError
 from knowzones.formats import LIMITS, Source
 
-from ...courses.api import Request
+from ...courses.api import Request, download
 from .. import api
 from .data_sets import refusals_shown
 from .reports import sections_of
@@ -35,14 +34,14 @@ def run(request: Request, run_id: int) -> HttpResponse:
 
 
 @require_GET
-def download(request: Request, run_id: int, name: str) -> HttpResponse:
+def send_file(request: Request, run_id: int, name: str) -> FileResponse:
     found = _own(request, run_id)
     if name == INPUTS:
-        return attachment(Source(name, bytes(found.data)))
+        return download(bytes(found.data), name)
     results = api.results_of_run(found)
     if results is None or name not in results.file_names:
         raise Http404
-    return attachment(Source(name, results.file(name)))
+    return download(results.file(name), name)
 
 
 @require_POST
@@ -60,11 +59,6 @@ def delete(request: Request, run_id: int) -> HttpResponse:
     if found.study_id:
         return redirect("comparisons:study", found.study_id)
     return redirect("comparisons:model", found.model_id)
-
-
-def attachment(file: Source) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, file.name)}
-    return HttpResponse(file.data, content_type="application/octet-stream", headers=headers)
 
 
 def uploads(request: Request) -> list[Source]:

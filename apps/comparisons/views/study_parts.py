@@ -3,18 +3,17 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from django.http import Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
 from knowzones.engine.statistics.precision import LARGEST_SD, PAPERS_SD, runs_needed
 
-from ...courses.api import Request
+from ...courses.api import Request, download
 from .. import api
 from ..forms.entrants import SimulatedForm, TabledForm
 from ..forms.studies import ConditionsForm, DataForm, FileForm, PrecisionForm, SettingsForm
 from .data_sets import refusals_shown
-from .runs import attachment
 from .studies import own_study, standing_of
 
 FORMS: dict[str, Any] = {
@@ -63,9 +62,10 @@ def remove_entrant(request: Request, study_id: int) -> HttpResponse:
 
 
 @require_GET
-def table(request: Request, study_id: int, name: str) -> HttpResponse:
+def table(request: Request, study_id: int, name: str) -> FileResponse:
     study = own_study(request, study_id)
-    return attachment(api.stored_file(study, get_object_or_404(study.tables, name=name).name))
+    source = api.stored_file(study, get_object_or_404(study.tables, name=name).name)
+    return download(source.data, source.name)
 
 
 @require_GET
