@@ -7,6 +7,7 @@ import os
 import tempfile
 import time
 from datetime import date
+from functools import partial
 
 import django
 import numpy as np
@@ -26,14 +27,15 @@ def simulate(instructor, students, skills):
     rng = np.random.default_rng(0)
     course = create_course(instructor, "Simulated", "")
     people = Student.objects.bulk_create(
-        Student(course=course, code=f"s{n}", name=f"Student {n}") for n in range(students)
+        Student(course=course, code=f"s{n}", name=f"Student {n}", section=f"S{n % 6}")
+        for n in range(students)
     )
     names = [f"Concept {n}" for n in range(skills)]
     pairs = {(rng.integers(max(0, n - 20), n), n) for n in range(1, skills) for _ in range(2)}
     add_links(course, [Link(names[a], names[b]) for a, b in sorted(pairs)])
-    exam = course.exams.create(name="Exam", date=date(2026, 1, 1))
+    exams = [course.exams.create(name=f"Exam {n}", date=date(2026, n, 1)) for n in (1, 2, 3)]
     questions = Question.objects.bulk_create(
-        Question(exam=exam, name=f"Q{n}", maximum=1) for n in range(skills // 5)
+        Question(exam=exams[n % 3], name=f"Q{n}", maximum=1) for n in range(skills // 5)
     )
     tested = {q: [Skill(names[n]) for n in rng.choice(skills, 2, replace=False)] for q in questions}
     set_skills(course, tested)
@@ -44,6 +46,7 @@ def simulate(instructor, students, skills):
 
 def measure(client, instructor, students, skills):
     from django.urls import reverse
+    from knowzones.apps.dashboards.api import share_reports
     from knowzones.apps.inference import api as inference
 
     def get(url, status=200, **options):
@@ -68,9 +71,15 @@ def measure(client, instructor, students, skills):
         REPEATS,
         lambda: get(f"{own}?concept=Concept+{next(opened)}&level=2"),
     )
+    for page in ("gaps/", "breakdown/", "breakdown/?by=section", "map/", "change/", "reports/"):
+        yield page, REPEATS, partial(get, grid + page)
+    asked = iter(range(REPEATS))
+    yield "a new skill", REPEATS, lambda: get(f"{grid}skill/?concept=Concept+{next(asked)}&level=2")
+    yield "a student's report", REPEATS, partial(get, f"{own}report/")
+    yield "a shared report", REPEATS, partial(get, *share_reports([student], days=1, by=instructor))
     stamp = get(grid).partition(b'data-stamp="')[2].partition(b'"')[0].decode()
     yield "poll", REPEATS, lambda: get(grid, 204, headers={"X-Stamp": stamp})
-    yield "zones.csv", 1, lambda: get(reverse("dashboards:zones-csv", args=[course.pk]))
+    yield "zones.csv", 1, lambda: get(f"{grid}zones.csv")
 
 
 def main():

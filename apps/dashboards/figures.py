@@ -1,5 +1,6 @@
 """Numbers and zones as the dashboards show them."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from django.utils.safestring import SafeString
 from numpy.typing import ArrayLike, NDArray
 
 from knowzones.engine.zones.claims import MEANINGS
-from knowzones.engine.zones.vocabulary import Skill, Zone
+from knowzones.engine.zones.vocabulary import LEVEL_NAMES, Skill, Zone
 
 
 class Label(NamedTuple):
@@ -43,6 +44,10 @@ def percents(probabilities: ArrayLike) -> NDArray[np.int64]:
     return np.rint(np.multiply(probabilities, 100)).clip(1, 99).astype(np.int64)
 
 
+def percent(probability: float | None) -> str:
+    return "" if probability is None else f"{percents(probability)}%"
+
+
 def bar(counts: NDArray[np.int64], zones: tuple[Zone, ...]) -> SafeString:
     """The share of each of `zones` side by side. The figures stand beside it, so it is mute."""
     parts, start = [], 0
@@ -61,3 +66,9 @@ def bar(counts: NDArray[np.int64], zones: tuple[Zone, ...]) -> SafeString:
 def address_of(skill: Skill) -> str:
     """The query that opens a skill on a student's page. It holds from one run to the next."""
     return "?" + urlencode({"concept": skill.concept, "level": str(skill.level)})
+
+
+def skill_at(query: Mapping[str, object]) -> Skill | None:
+    """The skill that `address_of` named."""
+    level = {str(level): level for level in LEVEL_NAMES}.get(str(query.get("level")))
+    return Skill(str(query.get("concept", "")), level) if level else None

@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from knowzones.engine.zones.claims import uncertain
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, Skill, Zone, name_key
 
-from ..inference.api import Result
+from .classroom import Classroom
 from .figures import LABELS, Label, address_of, bar, percents, share
 from .lenses import LENSES, Lens
-from .ordering import Person, teaching_order
+from .ordering import Person
 
 STUDENTS_AT_ONCE = 50
 SKILLS_AT_ONCE = 80
@@ -78,14 +78,10 @@ class Row(NamedTuple):
 
 
 class Grid:
-    def __init__(
-        self, result: Result, roster: list[Person], chapters: Mapping[str, str], choices: Choices
-    ) -> None:
-        self.result, self.choices, self.lens = result, choices, choices.lens
-        self.overview, self.chapter_of = result.overview, chapters
-        self.skills = result.assessment.graph.skills
-        self.assessed = int(self.result.assessed.sum())
-        self.unassessed = len(self.result.assessed) - self.assessed
+    def __init__(self, room: Classroom, roster: list[Person], choices: Choices) -> None:
+        self.room, self.result, self.choices, self.lens = room, room.result, choices, choices.lens
+        self.overview, self.chapter_of = room.result.overview, room.chapters
+        self.skills = room.graph.skills
         self.in_view = self.overview.skill_counts[:, self.lens.zones].sum(axis=1) > 0
         self.student_page = Paginator(self._people(roster), STUDENTS_AT_ONCE).get_page(choices.page)
         self.skill_page = Paginator(self._positions(), SKILLS_AT_ONCE).get_page(choices.skill_page)
@@ -103,7 +99,7 @@ class Grid:
     def columns(self) -> list[Column]:
         known, not_known = self._sides(self.overview.skill_counts)
         # Where nobody is on either side, "0% known" would read as a finding.
-        whole = [self.assessed * any(sides) for sides in zip(known, not_known, strict=True)]
+        whole = [self.room.assessed * any(sides) for sides in zip(known, not_known, strict=True)]
         return [
             Column(
                 self.skills[n],
@@ -157,7 +153,7 @@ class Grid:
         sought = name_key(self.choices.concept)
         positions = [
             n
-            for n in teaching_order(self.skills, self.chapter_of)
+            for n in self.room.taught
             if self.in_view[n]
             and sought
             in name_key(f"{self.skills[n]} {self.chapter_of.get(self.skills[n].concept, '')}")

@@ -44,3 +44,22 @@ LENSES = {
         _pair(Zone.PKS, Zone.PNS, "What each student has the prerequisites to learn next."),
     )
 }
+
+
+class Measure(NamedTuple):
+    """What the class's map is coloured by."""
+
+    key: str
+    words: str
+    code: str
+    zones: tuple[Zone, ...]
+
+
+MEASURES = {
+    measure.key: measure
+    for measure in (
+        Measure("gap", "Gap", "", GAPS),
+        Measure("known", "Known", "", KNOWN),
+        *(Measure(e.key, e.words, e.code, e.known.zones) for e in LENSES.values() if e.code),
+    )
+}

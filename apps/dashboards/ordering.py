@@ -26,7 +26,7 @@ def roster_of(course: Course, sought: str = "") -> list[Person]:
     people = map(
         Person._make, search_students(course, sought).order_by().values_list(*Person._fields)
     )
-    return sorted(people, key=lambda person: (_naturally(person.label), person.code))
+    return sorted(people, key=lambda person: (naturally(person.label), person.code))
 
 
 def teaching_order(skills: Sequence[Skill], chapters: Mapping[str, str]) -> list[int]:
@@ -35,6 +35,6 @@ def teaching_order(skills: Sequence[Skill], chapters: Mapping[str, str]) -> list
     return sorted(range(len(skills)), key=lambda n: place.get(skills[n].concept, len(place)))
 
 
-def _naturally(text: str) -> str:
+def naturally(text: str) -> str:
     """A sort key that puts S9 before S10."""
     return _DIGITS.sub(lambda digits: digits[0].zfill(20), text.casefold())

@@ -1,18 +1,25 @@
-"""A student's concept graph, coloured by zone."""
+"""The concept graph, coloured by one student's zones or by the class's shares."""
 
 from itertools import groupby
+from math import ceil
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
+from knowzones.engine.zones.claims import GAPS
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, UNDERSTAND, Link, Zone
 
 from ..graphs.api import Chip, Edge, Node, draw
+from .classroom import Classroom
+from .figures import share
+from .lenses import Measure
 from .profile import Profile, Standing
 
 # A larger graph can be neither read nor laid out quickly, so it is shown a part at a time.
 MOST_CONCEPTS = 80
 NEARBY_CONCEPTS = 30
+
+SHADES = 5
 
 _SIGNS = {Zone.NONE: "·", Zone.MIXED: "±"}
 
@@ -44,8 +51,39 @@ def picture_of(profile: Profile) -> Picture | None:
         for link in links
         if link.prerequisite in levels and link.concept in levels
     ]
-    nodes = [_node(concept, standings) for concept, standings in levels.items()]
+    nodes = [_node(concept, list(map(_chip, standings))) for concept, standings in levels.items()]
     return Picture(draw(nodes, edges, title="Concepts, coloured by zone"), centre)
+
+
+def class_picture(room: Classroom, measure: Measure, around: str) -> Picture:
+    links, skills = room.assessment.evidence.links, room.graph.skills
+    counts = room.result.overview.skill_counts
+    students = counts[:, measure.zones].sum(axis=1).tolist()
+    hue = "gap" if measure.zones == GAPS else "known"
+
+    def chip(n: int) -> Chip:
+        # Where nobody has a zone, "0%" would read as a finding.
+        whole = room.assessed * bool(counts[n].sum() - counts[n, Zone.NONE])
+        figure, shade = share(students[n], whole), ceil(SHADES * students[n] / room.assessed)
+        said = f"{measure.words.lower()} for {figure} of the class" if whole else "no evidence"
+        return Chip(
+            f"L{skills[n].level} {figure}",
+            css_class=f"heat-{hue} heat-{shade}",
+            href=room.skill_url(skills[n]),
+            title=f"{skills[n]}: {said}",
+        )
+
+    levels = {name: list(at) for name, at in groupby(room.taught, lambda n: skills[n].concept)}
+    centre = around if around in levels else ""
+    if not centre and links and len(levels) > MOST_CONCEPTS:
+        linked = {concept for link in links for concept in link[:2]}
+        centre = max((c for c in levels if c in linked), key=lambda c: students[levels[c][0]])
+    shown = _near(centre, links) if centre else set(levels)
+    nodes = [
+        _node(concept, [chip(n) for n in at]) for concept, at in levels.items() if concept in shown
+    ]
+    edges = [_edge(link, "") for link in links if shown.issuperset(link[:2])]
+    return Picture(draw(nodes, edges, title="Concepts, coloured by the class's share"), centre)
 
 
 def _near(centre: str, links: tuple[Link, ...]) -> set[str]:
@@ -62,13 +100,13 @@ def _near(centre: str, links: tuple[Link, ...]) -> set[str]:
     return set(found[:NEARBY_CONCEPTS])
 
 
-def _node(concept: str, standings: list[Standing]) -> Node:
+def _node(concept: str, chips: list[Chip]) -> Node:
     return Node(
         concept,
         concept,
-        chips=[_chip(standing) for standing in standings],
+        chips=chips,
         # A larger target for the mouse. The keyboard and screen readers use the chips.
-        href=standings[0].address,
+        href=chips[0].href,
         attributes={"tabindex": "-1", "aria-hidden": "true"},
     )
 

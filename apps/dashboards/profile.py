@@ -1,6 +1,5 @@
 """One student: their skills by zone, and the story of the one that is open."""
 
-from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,9 +7,9 @@ from knowzones.engine.zones.claims import READING_ORDER, uncertain
 from knowzones.engine.zones.reasons import Piece, Reason, explain
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, Skill, Zone
 
-from ..inference.api import Result
+from .classroom import Classroom
 from .figures import LABELS, Label, address_of, percents
-from .ordering import teaching_order
+from .sheet import STEPS
 
 
 class Standing(NamedTuple):
@@ -53,16 +52,14 @@ class Story(NamedTuple):
 
 
 class Profile:
-    def __init__(
-        self, result: Result, row: int, chapters: Mapping[str, str], opened: Skill | None
-    ) -> None:
-        self.assessment, self.row, self.chapters = result.assessment, row, chapters
-        self.graph, self.class_counts = self.assessment.graph, result.overview.zone_counts
+    def __init__(self, room: Classroom, row: int, opened: Skill | None) -> None:
+        self.room, self.assessment, self.row = room, room.assessment, row
+        self.graph, self.class_counts = room.graph, room.result.overview.zone_counts
         zones, probabilities = self.assessment.zones[row], self.assessment.probabilities[row]
         doubtful, figures = uncertain(zones, probabilities), percents(probabilities)
         several_levels = len({skill.level for skill in self.graph.skills}) > 1
         self.standings: dict[Skill, Standing] = {}
-        for n in teaching_order(self.graph.skills, chapters):
+        for n in room.taught:
             skill, zone = self.graph.skills[n], Zone(zones[n])
             self.standings[skill] = Standing(
                 skill=skill,
@@ -91,6 +88,11 @@ class Profile:
         ]
 
     @cached_property
+    def steps(self) -> list[Standing]:
+        order = self.room.result.reteaching.study_order(self.row)
+        return [self.standings[self.graph.skills[n]] for n in order[:STEPS]]
+
+    @cached_property
     def story(self) -> Story | None:
         if not self.opened:
             return None
@@ -99,7 +101,7 @@ class Profile:
         return Story(
             self.opened,
             reason,
-            self.chapters.get(self.opened.skill.concept, ""),
+            self.room.chapters.get(self.opened.skill.concept, ""),
             [Answer(piece, exams[piece.question.exam]) for piece in reason.pieces],
             [(self.standings[step.skill], self.standings[step.required]) for step in reason.chain],
             [self.standings[self.graph.skills[n]] for n in self.graph.requires[position]],

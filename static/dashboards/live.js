@@ -38,6 +38,7 @@
   // A selector that finds an element's successor once the page has been replaced.
   const locate = (element) => {
     if (element.id) return `#${element.id}`;
+    if (element.dataset.place) return element.dataset.place;
     const href = element.getAttribute("href");
     return href && `#${element.closest("[id]").id} [href="${CSS.escape(href)}"]:not([tabindex])`;
   };
@@ -64,6 +65,7 @@
     scrollTo(...before.window);
     if (before.focus) {
       const successor = live.querySelector(before.focus) ?? byId("story") ?? byId("main");
+      if (successor.matches("td")) successor.tabIndex = -1;
       successor.focus({ preventScroll: true });
     }
     const [freshness, story] = news();

@@ -1,6 +1,12 @@
+import re
+from contextlib import closing
+
+import pypdfium2
 import pytest
 from django.urls import reverse
+from knowzones.apps.demo.api import PLANTED_GAP, create_demo
 from playwright.sync_api import expect
+from tests.graphs.steps import build_graph_by_typing
 from tests.inference.small_course import LINKS, MARKS, SmallCourse
 
 from knowzones.engine.zones.vocabulary import Link
@@ -52,3 +58,38 @@ def test_a_skill_opens_by_key_and_stays_open_through_a_refresh(page_of, instruct
     page.keyboard.press("Escape")
     expect(panel).to_have_count(0)
     expect(chip).to_be_focused()
+
+
+def test_from_a_typed_graph_to_the_reteach_list_and_into_the_grid_by_key(
+    page_of, instructor, course
+):
+    SmallCourse(course, links=(), tested={})
+    page = page_of(instructor)
+    build_graph_by_typing(page, course)
+    page.goto(reverse("exams:exam", args=[course.pk, course.exams.get().pk]))
+    expect(page.get_by_label("Concepts of Q1")).to_be_focused()
+    page.keyboard.type("Swapping\n\nSelection sort\n")
+    expect(page.get_by_text("2 of 2 questions mapped")).to_be_visible()
+    expect(page.locator("#saving")).to_contain_text("All changes saved")
+    page.get_by_role("link", name="See the class dashboard").click()
+    first = page.locator(".lessons > li").first
+    expect(first.get_by_role("heading").first).to_have_text("Swapping")
+    expect(first).to_contain_text(re.compile("holds back.*Selection sort.*Ben.*Di", re.S))
+
+    page.locator("#grid").get_by_role("link", name="Ada").focus()
+    for key in ("ArrowRight", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("heading", name="Ben", exact=True)).to_be_visible()
+    expect(page.get_by_role("complementary", name="Swapping")).to_contain_text("0 / 5")
+
+
+def test_the_demo_puts_the_planted_gap_first_and_prints_on_two_pages(page_of, instructor):
+    demo, page = create_demo(instructor), page_of(instructor)
+    page.goto(reverse("dashboards:class", args=[demo.pk]))
+    expect(page.locator(".lessons h3").first).to_have_text(PLANTED_GAP.concept, timeout=90_000)
+    demo.students.filter(code__in=["SIM001", "SIM002", "SIM003"]).update(section="Few")
+    page.goto(reverse("dashboards:reports", args=[demo.pk], query={"section": "Few"}))
+    with closing(pypdfium2.PdfDocument(page.pdf())) as pdf:
+        texts = [each.get_textpage().get_text_range() for each in pdf]
+    assert sum(text.startswith("Sim Student") for text in texts) == 3
+    assert len(texts) <= 6
