@@ -78,6 +78,11 @@ class CompareResult:
         return {"comparison": self.table} | {name: getattr(self, name) for name in others}
 
     @property
+    def notices(self) -> tuple[str, ...]:
+        """What a reader must know before believing the verdict."""
+        return tuple(self.comparison.notes)
+
+    @property
     def summary(self) -> dict[str, Any]:
         """The figures of summary.json."""
         study = self.comparison.study
