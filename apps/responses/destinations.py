@@ -1,6 +1,7 @@
 """Which exam each file of an upload goes to, and which others it could."""
 
 import datetime
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
@@ -17,6 +18,12 @@ from ..exams.api import Question, QuestionSkill
 from .models import Answer, Import
 
 EVERY = "every"
+# What platforms and browsers add to an exam's name. A gradebook looks for the name without it.
+REPORT_ENDING = re.compile(
+    r"(?:(?: quiz)? student analysis(?: report)?|[ _-]+(?:scores|grades|responses)| ?\(responses\))"
+    r"(?: ?\(\d+\))?$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(eq=False)
@@ -150,7 +157,7 @@ class Router:
         return next(match, None) or Destination(f"named-{name_key(name)}", name)
 
     def _file_title(self, upload: Import) -> str:
-        stem = PurePath(upload.name.removesuffix(".gz")).stem
+        stem = REPORT_ENDING.sub("", PurePath(upload.name.removesuffix(".gz")).stem)
         words = stem.replace("_", " ").replace("-", " ").split()
         name = " ".join(word for word in words if word.lower() not in KINDS)[:200]
         return name[:1].upper() + name[1:]

@@ -16,6 +16,7 @@ from ..courses.api import Course, download
 from ..exams.api import Exam
 from .bulk import array_of, snapshot
 from .models import Answer, Judgement
+from .parts.bonuses import bonuses_in
 
 LAYOUTS = {"canvas": "csv", "moodle": "csv", "xlsx": "xlsx"}  # With each one's suffix.
 
@@ -33,6 +34,7 @@ def points_of(exam: Exam, *, drawn: bool = False) -> ExamPoints:
             Q(points__isnull=False) | ~Q(text="") | tagged, question__exam=exam
         )
         cells = array_of(answers, student="i8", question="i8", points="f8")
+        bonuses = bonuses_in(exam.course, [each.pk for each in questions if not each.voided])
     ids = np.array([question.pk for question in questions], "i8")
     by_id = ids.argsort()
     rows = np.searchsorted(list(students), cells["student"])
@@ -45,6 +47,8 @@ def points_of(exam: Exam, *, drawn: bool = False) -> ExamPoints:
     asked[rows, columns] = True
     asked &= counted
     totals = np.where(asked.any(axis=1), np.where(asked, points, 0).sum(axis=1), np.nan)
+    earners = np.searchsorted(list(students), [student for student, _ in bonuses])
+    np.add.at(totals, earners, list(bonuses.values()))
     maxima = np.array([question.maximum for question in questions], float)
     possible = np.where(asked, maxima, 0).sum(axis=1).max(initial=0)
     return ExamPoints(

@@ -33,12 +33,11 @@ class Asks(NamedTuple):
 def rates_of(result: Result) -> list[Rates]:
     """Each marked question's guess and slip. The published method learns none."""
     evidence, learnt, found = result.assessment.evidence, question_rates(result), []
-    names, tagged = question_names(evidence), set(evidence.tags["question"].tolist())
+    names = question_names(evidence)
     for at, pk in enumerate(result.question_ids):
         if pk in learnt:
             guess, slip, marks = learnt[pk]
-            # Graders tag the answers that lost marks, which leaves the rest looking easy.
-            remark = "Untagged answers only" if at in tagged else _remark(guess, slip)
+            remark = _remark(guess, slip)
             skills = ", ".join(map(str, evidence.questions[at].skills))
             found.append(Rates(names[at], skills, marks, round(guess, 4), round(slip, 4), remark))
     return found

@@ -11,7 +11,19 @@ nothing for it. It may also have:
 
 from types import ModuleType
 
-from . import contents, grading, links, mapping, marks, pairing, questions, students, tags
+from . import (
+    attempts,
+    bonuses,
+    contents,
+    grading,
+    links,
+    mapping,
+    marks,
+    pairing,
+    questions,
+    students,
+    tags,
+)
 
 # The keys are stored in `Import.changes`.
 PARTS: dict[str, ModuleType] = {
@@ -19,7 +31,9 @@ PARTS: dict[str, ModuleType] = {
     "pairing": pairing,
     "questions": questions,
     "contents": contents,
+    "attempts": attempts,
     "marks": marks,
+    "bonuses": bonuses,
     "grading": grading,
     "map": mapping,
     "links": links,

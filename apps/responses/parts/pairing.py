@@ -21,6 +21,7 @@ from .run import Pair, Run, listed
 NEW, LEAVE_OUT = "new", "skip"
 ALIKE = 0.8
 COMPARED = 200  # Characters of wording.
+SHORTEST_PART = 20  # Characters that one wording must have to be recognised inside another.
 MOST_COMPARISONS = 10_000
 
 
@@ -57,6 +58,13 @@ def apply(run: Run) -> None:
             raise InputError(f"Two of the file's questions go to {choice[1:]}. Change one below.")
     if any(pair.reason == "by order" for pair in run.pairs):
         run.warnings.append("Some questions are paired only by their order. Check the pairs below.")
+    choices = {pair.choice for pair in run.pairs}
+    unpaired = [question.name for question in stored if f"={question.name}" not in choices]
+    if destination.marked and unpaired and NEW in choices:
+        run.warnings.append(
+            f"This adds to an exam that has marks, and nothing is paired with {listed(unpaired)}. "
+            "Check the pairs below: nobody has a total while a question is unmarked."
+        )
     run.reading = replace(reading, questions=tuple(_renamed(run, stored, destination.marked)))
 
 
@@ -117,7 +125,9 @@ def _propose(
     worded = {_stored_wording(question)[:COMPARED]: question for question in free if question.text}
     rest = [at for at in range(len(entries)) if at not in pairs]
     for at in rest if len(rest) * len(worded) <= MOST_COMPARISONS else ():
-        alike = get_close_matches(_wording(entries[at].text)[:COMPARED], worded, 2, ALIKE)
+        own = _wording(entries[at].text)[:COMPARED]
+        # Results often lack a question's formula, picture or points.
+        alike = get_close_matches(own, worded, 2, ALIKE) or [w for w in worded if _nested(own, w)]
         if len(alike) == 1 and sum(q.text == worded[alike[0]].text for q in stored) == 1:
             pair({at: worded[alike[0]]}, "by similar wording")
     if len(entries) == len(stored):
@@ -128,6 +138,11 @@ def _propose(
         if _stored_wording(question) in ("", _wording(entries[at].text)):
             pair({at: question}, "by order")
     return pairs
+
+
+def _nested(one: str, other: str) -> bool:
+    shorter, longer = sorted((one, other), key=len)
+    return len(shorter) >= SHORTEST_PART and shorter in longer
 
 
 def _unique(

@@ -117,6 +117,7 @@ def _merged(whole: Reading, parts: Sequence[Reading]) -> Reading:
     owners: dict[tuple[str, str], int] = {}
     questions: dict[str, QuestionEntry] = {}
     marked: dict[tuple[int, int], tuple[float, int]] = {}
+    bonuses: dict[tuple[int, int], float] = {}
     for part in parts:
         student_of = []
         for student in part.students:
@@ -138,6 +139,8 @@ def _merged(whole: Reading, parts: Sequence[Reading]) -> Reading:
                     who, name = quoted(part.students[own].id), part.questions[question].name
                     raise part.error_at(row, f"{who} has a mark for {name} in another table too")
                 marked[cell] = points, row
+        for (own, question), bonus in (part.bonuses or {}).items():
+            bonuses[student_of[own], question_of[question]] = bonus
         tags = (
             t._replace(student=student_of[t.student], question=question_of[0]) for t in part.tags
         )
@@ -148,5 +151,9 @@ def _merged(whole: Reading, parts: Sequence[Reading]) -> Reading:
     cells, values = np.array(list(marked), np.intp), np.array(list(marked.values()))
     merged = Marks(cells[:, 0], cells[:, 1], values[:, 0], values[:, 1].astype(np.intp))
     return replace(
-        whole, students=tuple(students), questions=tuple(questions.values()), marks=merged
+        whole,
+        students=tuple(students),
+        questions=tuple(questions.values()),
+        marks=merged,
+        bonuses=bonuses,
     )

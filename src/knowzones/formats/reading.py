@@ -215,6 +215,9 @@ class Reading:
     students: tuple[StudentEntry, ...] = ()
     questions: tuple[QuestionEntry, ...] = ()
     marks: Marks | None = None
+    # Of a platform's export only: what was cut off each mark that lay outside its question's range,
+    # by the positions of its student and question. A penalty is negative.
+    bonuses: Mapping[tuple[int, int], float] | None = None
     map: tuple[MapEntry, ...] = ()
     links: tuple[LinkEntry, ...] = ()
     tags: tuple[TagEntry, ...] = ()

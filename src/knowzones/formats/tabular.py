@@ -25,7 +25,7 @@ SAMPLE_ROWS = 8
 CONTENTS = (
     *("students", "questions", "marks", "answers", "map", "tags"),
     *("assignments", "rubric", "attempts"),
-    *("links", "skipped"),
+    *("links", "skipped", "bonuses"),
 )
 
 

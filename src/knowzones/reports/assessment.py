@@ -9,6 +9,7 @@ from knowzones.engine.zones.assessment import Assessment, Settings
 from knowzones.engine.zones.claims import MEANINGS
 from knowzones.engine.zones.evidence import Evidence
 from knowzones.engine.zones.network.model import Model
+from knowzones.engine.zones.network.notes import rated_questions
 from knowzones.engine.zones.overview import Overview
 from knowzones.engine.zones.reteaching import Reteaching, in_words
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, Zone
@@ -208,10 +209,15 @@ def _questions(evidence: Evidence, model: Model) -> Section:
             f"{question.name} of {evidence.exams[question.exam]}" if several else question.name,
             ", ".join(map(str, question.skills)),
             marks,
-            *((guess, slip) if marks else (None, None)),
+            *((guess, slip) if rated else (None, None)),
         )
-        for question, marks, guess, slip in zip(
-            evidence.questions, model.marks.tolist(), model.guess, model.slip, strict=True
+        for question, marks, guess, slip, rated in zip(
+            evidence.questions,
+            model.marks.tolist(),
+            model.guess,
+            model.slip,
+            rated_questions(evidence),
+            strict=True,
         )
     ]
     columns = [
@@ -225,7 +231,7 @@ def _questions(evidence: Evidence, model: Model) -> Section:
         "Each question",
         "Guess is the chance of a right answer from a student who lacks one of the question's "
         "skills or more. Slip is the chance of a wrong answer from one who has them all. The lower "
-        "both are, the more an answer tells.",
+        "both are, the more an answer tells. A question with many tagged answers has neither.",
         [Table(columns, rows)],
     )
 

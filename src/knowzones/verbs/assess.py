@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from knowzones.engine.progress import Progress, part_of, silent
 from knowzones.engine.zones.assessment import Assessment, Settings, infer
 from knowzones.engine.zones.network.model import Model
+from knowzones.engine.zones.network.notes import rated_questions
 from knowzones.engine.zones.overview import Overview
 from knowzones.engine.zones.reasons import basis
 from knowzones.engine.zones.vocabulary import Zone
@@ -81,16 +82,17 @@ class AssessResult:
 
     @cached_property
     def questions(self) -> pd.DataFrame:
-        """Each question's learnt guess and slip, and the number of marks that they rest on."""
+        """Each question's learnt guess and slip, and the number of marks that they rest on.
+
+        A question has neither if more than a tenth of its marked answers are tagged.
+        """
         model = self._model("guess and slip rates")
+        rated = rated_questions(self.assessment.evidence)
         rates = {"guess": model.guess, "slip": model.slip}
         return pd.DataFrame(
             self._question_columns(np.arange(len(model.marks)))
             | {"marks": model.marks}
-            | {
-                name: np.where(model.marks, rate.round(DECIMALS), np.nan)
-                for name, rate in rates.items()
-            }
+            | {name: np.where(rated, rate.round(DECIMALS), np.nan) for name, rate in rates.items()}
         )
 
     @cached_property

@@ -103,11 +103,17 @@ def read_attempts(
         fields.notices.append(f"No evidence, as absent or not marked at all: {names}.")
     if marks and (waiting := int((answered & ~marked).sum())):
         fields.notices.append(f"Answers that have no mark yet, which is not a zero: {waiting:,}.")
+    within = _within_range(fields, questions, marks)
+    cut = marks.points - within.points
     return Reading(
         table.file,
         students=students,
         questions=questions,
-        marks=_within_range(fields, questions, marks) or None,
+        marks=within or None,
+        bonuses={
+            (int(marks.student[at]), int(marks.question[at])): float(cut[at])
+            for at in np.flatnonzero(cut)
+        },
         answers=tuple(map(AnswerEntry, *columns)),
     )
 
@@ -178,7 +184,7 @@ def _within_range(fields: Fields, questions: Sequence[QuestionEntry], marks: Mar
         Decision(
             "range",
             f"{marks.points[at]:.15g} for {name} is {limit}{more}.",
-            {"clip": "Count a bonus as full marks, and a penalty as 0"},
+            {"clip": "For zones, count a bonus as full marks and a penalty as 0. Totals keep both"},
             place=f"row {marks.row[at]}",
         )
     )
