@@ -4,7 +4,7 @@ from .bulk import snapshot
 from .evidence import CourseEvidence, evidence_of
 from .importing import Preview, PreviewOutdated, apply_batch, import_files, preview_batch
 from .judgements import Verdict, judge, store_tags
-from .marks import Mark, store_marks
+from .marks import Mark, discard_empty_answers, discarding_answers, store_marks
 from .merging import merge_students
 from .models import Answer, Import, Judgement, ReplacedMark, Tag
 from .points import LAYOUTS as POINTS_LAYOUTS
@@ -28,6 +28,8 @@ __all__ = [
     "apply_batch",
     "check_sizes",
     "discard",
+    "discard_empty_answers",
+    "discarding_answers",
     "download_points",
     "evidence_of",
     "import_files",

@@ -3,15 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Max
+from django.db.models import Exists, F, Max, OuterRef
 
 from knowzones.errors import InputError
 
 from ..courses.api import changing
 from ..exams.api import Question
-from ..responses.api import Answer
+from ..responses.api import Answer, discard_empty_answers
 from .models import Page, Placement, Scan
 from .rendering import stop_rendering
 
@@ -105,11 +106,19 @@ def undo_scan(scan: Scan) -> int:
             other.created_answers += sorted(handed_over)
             other.save(update_fields=["created_answers"])
             ours -= handed_over
-        untouched = answers.filter(revision=0, points=None, text="", judgements=None)
-        spare = sorted(ours.intersection(untouched.values_list("pk", flat=True)))
-        for start in range(0, len(spare), 900):
-            Answer.objects.filter(pk__in=spare[start : start + 900]).delete()
-    return len(ours) - len(spare)
+        discard_empty_answers(list(placements_of(scan)))
+        return len(ours.intersection(answers.values_list("pk", flat=True)))
+
+
+def on_paper(**_: Any) -> Exists:
+    """Whether an answer is in a scan that is in grading. Until graded, its row holds nothing."""
+    pages = Page.objects.filter(
+        paper__scan__state=Scan.State.APPLIED,
+        paper__scan__placements__question=OuterRef("question"),
+        paper__scan__placements__page=F("number"),
+        paper__student=OuterRef("student"),
+    )
+    return Exists(pages)
 
 
 @transaction.atomic

@@ -3,7 +3,7 @@ import random
 
 import pytest
 from django.urls import reverse
-from knowzones.apps.responses.api import Answer, Mark, store_marks
+from knowzones.apps.responses.api import Answer, Mark, import_files, store_marks, undo_import
 from knowzones.apps.scans import api
 from PIL import Image
 from playwright.sync_api import expect
@@ -80,6 +80,16 @@ def test_undoing_leaves_the_answers_that_a_second_scan_needs(applied, upload, pa
     api.undo_scan(applied)
     assert Answer.objects.count() == 2
     api.undo_scan(second)
+    assert not Answer.objects.exists()
+
+
+def test_undoing_an_import_leaves_the_scanned_answers_to_grade(exam, applied, instructor):
+    marks = {"marks.csv": b"student,Q1\n10001,1\n10003,0\n"}
+    [upload] = import_files(exam.course, instructor, marks, exam)
+    undo_import(exam.course, upload.pk)
+    left = Answer.objects.values_list("student__code", "question__name", "points")
+    assert set(left) == {(s, q, None) for s in ("10001", "10002") for q in ("Q1", "Q2")}
+    assert api.undo_scan(applied) == 0
     assert not Answer.objects.exists()
 
 
