@@ -9,16 +9,22 @@ from knowzones.apps.jobs.api import Job
 from redis import Redis, RedisError
 
 
-@login_not_required
-@never_cache
-def healthz(request: HttpRequest) -> HttpResponse:
+def fault() -> str | None:
+    """Which service this process cannot reach, if any."""
     try:
         Job.objects.exists()
         if settings.REDIS_URL:
             with Redis.from_url(settings.REDIS_URL, socket_timeout=2, retry=None) as redis:
                 redis.ping()
     except Error:
-        return HttpResponse("The database is not ready.", "text/plain", status=503)
+        return "The database is not ready."
     except RedisError:
-        return HttpResponse("Redis is not answering.", "text/plain", status=503)
-    return HttpResponse("ok", "text/plain")
+        return "Redis is not answering."
+    return None
+
+
+@login_not_required
+@never_cache
+def healthz(request: HttpRequest) -> HttpResponse:
+    found = fault()
+    return HttpResponse(found or "ok", "text/plain", status=503 if found else 200)

@@ -3,15 +3,15 @@
 import signal
 import socket
 from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import connection
+from knowzones.apps.backups.api import upgrade
 from knowzones.apps.courses.api import first_account_link
 from knowzones.apps.jobs.api import Queue
 from waitress import create_server
-
-from knowzones.errors import InputError
 
 from .supervisor import supervising
 from .wsgi import application
@@ -24,25 +24,30 @@ def serve(
 ) -> None:
     """Answer on `listener` until interrupted or terminated."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    _migrate()
+    upgrade(say)
     with supervising(BACKGROUND + [["worker", Queue.RESEARCH.value]] * (research_workers - 1)):
         if demo:
             from knowzones.apps.demo.api import ensure_demo
 
             ensure_demo()
-        server = create_server(application, sockets=[listener], threads=8, ident="KnowZones")
+        server = web_server(sockets=[listener])
         address = "http://{}:{}".format(*listener.getsockname())
+        public = settings.PUBLIC_URL or address
         say(f"Data folder: {settings.DATA_DIR}")
         if link := first_account_link():
-            say(f"Create the first account with this one-time link: {address}{link}")
+            say(f"Create the first account with this one-time link: {public}{link}")
         say(f"KnowZones is running at {address}/ (Ctrl-C stops it)")
         connection.close()
         server.run()
 
 
-def _migrate() -> None:
-    try:
-        connection.ensure_connection()
-    except OperationalError as error:
-        raise InputError(f"Cannot open the database: {str(error).strip()}") from error
-    call_command("migrate", interactive=False, verbosity=0)
+def web_server(**where: Any) -> Any:
+    """Waitress, on the given `sockets` or `listen` address."""
+    if settings.PUBLIC_URL:
+        where |= {
+            "url_scheme": urlsplit(settings.PUBLIC_URL).scheme,
+            "trusted_proxy": settings.TRUSTED_PROXY,
+            "trusted_proxy_count": settings.PROXY_COUNT,
+            "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+        }
+    return create_server(application, threads=8, ident="KnowZones", **where)

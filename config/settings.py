@@ -9,6 +9,7 @@ from platformdirs import user_data_path
 from knowzones.errors import InputError
 from knowzones.reports.assets import plotly_folder
 
+from . import environment
 from .secret import secret_key_in
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -20,10 +21,33 @@ except OSError as error:
 
 SECRET_KEY = os.environ.get("KNOWZONES_SECRET_KEY") or secret_key_in(DATA_DIR)
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+_site = environment.site()
+PUBLIC_URL = _site.origin
+ALLOWED_HOSTS = [*environment.LOOPBACK_HOSTS, *filter(None, [_site.host])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+# The web server believes X-Forwarded-For and X-Forwarded-Proto from this address alone.
+TRUSTED_PROXY = os.environ.get("KNOWZONES_TRUSTED_PROXY") or "127.0.0.1"
+PROXY_COUNT = int(os.environ.get("KNOWZONES_PROXY_COUNT") or 1)
+if PUBLIC_URL.startswith("https:"):
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # With this prefix, no other host of the university's domain can plant a session.
+    SESSION_COOKIE_NAME = "__Host-sessionid"
+# Joining the browsers' HSTS preload list is hard to undo, and is for the domain's owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
+
+_smtp = environment.smtp()
+EMAIL_HOST, EMAIL_PORT = _smtp.host, _smtp.port
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _smtp.user, _smtp.password
+EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp.scheme == "smtp", _smtp.scheme == "smtps"
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = os.environ.get("KNOWZONES_EMAIL_FROM") or f"knowzones@{_site.host}"
 
 INSTALLED_APPS = [
     "knowzones.apps.courses",
+    "knowzones.apps.accounts",
     "knowzones.apps.jobs",
     "knowzones.apps.graphs",
     "knowzones.apps.exams",
@@ -36,6 +60,7 @@ INSTALLED_APPS = [
     "knowzones.apps.planning",
     "knowzones.apps.validation",
     "knowzones.apps.demo",
+    "knowzones.config",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.forms",
@@ -71,6 +96,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "knowzones.apps.accounts.context.ways_in",
             ]
         },
     }
@@ -78,6 +104,7 @@ TEMPLATES = [
 
 if os.environ.get("DATABASE_URL"):
     DATABASES = {"default": dj_database_url.config(conn_max_age=600, conn_health_checks=True)}
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 else:
     _database = DATA_DIR / "knowzones.sqlite3"
     if not _database.exists():
@@ -121,8 +148,13 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "private": {
+            "class": "knowzones.config.logs.PrivateFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "private"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
@@ -141,11 +173,13 @@ AUTH_PASSWORD_VALIDATORS = [
         "NumericPasswordValidator": {},
     }.items()
 ]
+AUTHENTICATION_BACKENDS = ["knowzones.apps.accounts.throttling.ThrottledPasswords"]
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+IDENTITY_PROVIDER = environment.identity_provider()
 LOGIN_URL = "courses:sign-in"
 LOGIN_REDIRECT_URL = "courses:home"
 
-TIME_ZONE = "UTC"
-MEDIA_ROOT = DATA_DIR / "uploads"
+TIME_ZONE = environment.time_zone()
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ROOT / "static", ("plotly", plotly_folder())]
 # Files are served from where they are installed, so there is no collectstatic step.

@@ -6,6 +6,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include(f"knowzones.apps.{app}.urls"))
     for app in (
         "courses",
+        "accounts",
         "jobs",
         "graphs",
         "exams",

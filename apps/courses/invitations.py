@@ -70,7 +70,7 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
 
 
 @transaction.atomic
-def sign_up(invitation: Invitation, *, email: str, name: str, password: str) -> User:
+def sign_up(invitation: Invitation, *, email: str, name: str, password: str | None) -> User:
     try:
         user = User.objects.create_user(email, name, password)
     except IntegrityError:

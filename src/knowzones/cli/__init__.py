@@ -19,6 +19,8 @@ COMMANDS = {
     "compare": "Fit rival ACT-R models to data, and say which to believe.",
     "examples": "Copy the example ACT-R studies into a folder.",
     "inspect": "Show what would be read from a file.",
+    "backup": "Write the whole install to one file.",
+    "restore": "Fill an empty install from a backup.",
     "manage": "Run a Django management command.",
 }
 

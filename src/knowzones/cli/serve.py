@@ -9,6 +9,8 @@ import click
 
 from knowzones import InputError
 
+from .install import data_dir_option, open_install
+
 LOOPBACK = "127.0.0.1"
 
 
@@ -20,12 +22,7 @@ LOOPBACK = "127.0.0.1"
     show_default=True,
     help="0 takes any free port.",
 )
-@click.option(
-    "--data-dir",
-    type=click.Path(file_okay=False, writable=True, path_type=Path),
-    envvar="KNOWZONES_DATA_DIR",
-    help="Where the database, uploads and secret key are kept.  [default: your user data folder]",
-)
+@data_dir_option
 @click.option("--demo", is_flag=True, help="Add a simulated course to look around in.")
 @click.option(
     "--research-workers",
@@ -39,14 +36,8 @@ def command(port: int, data_dir: Path | None, demo: bool, research_workers: int)
     It needs no other service. If DATABASE_URL and REDIS_URL are set, it uses that PostgreSQL
     database and runs Celery workers on that Redis.
     """
-    import django
-
     with _listen(port) as listener:
-        # Through the environment, so that the workers get the same settings.
-        os.environ["DJANGO_SETTINGS_MODULE"] = "knowzones.config.settings"
-        if data_dir:
-            os.environ["KNOWZONES_DATA_DIR"] = str(data_dir.absolute())
-        django.setup()
+        open_install(data_dir)
         from knowzones.config.server import serve
 
         serve(listener, demo=demo, research_workers=research_workers, say=click.echo)

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from ...api import first_account_link
@@ -12,4 +13,5 @@ class Command(BaseCommand):
         path = first_account_link()
         if path is None:
             raise CommandError("There is an account already. Its owner can invite others.")
-        self.stdout.write(f"To create the first account, open this path on your server: {path}")
+        link = settings.PUBLIC_URL + path
+        self.stdout.write(f"To create the first account, open this on your server: {link}")

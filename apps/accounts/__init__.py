@@ -1,0 +1,1 @@
+"""Ways in beyond a plain password: throttling, resets and OpenID Connect."""

@@ -1,0 +1,1 @@
+"""The whole install in one file, which either database and any later release can read."""

@@ -1,0 +1,84 @@
+"""Reading the environment variables that have a form. A faulty one stops the start, by name."""
+
+import os
+from typing import NamedTuple
+from urllib.parse import SplitResult, unquote, urlsplit
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from knowzones.errors import InputError
+
+LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+SMTP_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
+
+
+class Site(NamedTuple):
+    origin: str = ""
+    host: str = ""
+
+
+class Smtp(NamedTuple):
+    scheme: str = ""
+    host: str = ""
+    port: int = 0
+    user: str = ""
+    password: str = ""
+
+
+def site() -> Site:
+    url = _url("KNOWZONES_URL", "https://knowzones.example.edu", "https", "http")
+    if url is None:
+        return Site()
+    if url.path.strip("/") or url.query or url.username:
+        raise InputError("KNOWZONES_URL must be a host of its own, with no path.")
+    host = _host(url)
+    # Browsers leave the usual port out of the origin that they send.
+    usual = url.port in (None, {"https": 443, "http": 80}[url.scheme])
+    return Site(f"{url.scheme}://{host}" + ("" if usual else f":{url.port}"), host)
+
+
+def smtp() -> Smtp:
+    url = _url("KNOWZONES_SMTP_URL", "smtp://user:password@mail.example.edu:587", *SMTP_PORTS)
+    if url is None:
+        return Smtp()
+    if not site().origin:
+        raise InputError("KNOWZONES_SMTP_URL needs KNOWZONES_URL, for the links in its emails.")
+    user, password = unquote(url.username or ""), unquote(url.password or "")
+    return Smtp(url.scheme, url.hostname or "", url.port or SMTP_PORTS[url.scheme], user, password)
+
+
+def identity_provider() -> dict[str, str] | None:
+    url = _url("KNOWZONES_OIDC_ISSUER", "https://login.example.edu", "https", "http")
+    if url is None:
+        return None
+    if url.scheme == "http" and _host(url) not in LOOPBACK_HOSTS:
+        raise InputError("KNOWZONES_OIDC_ISSUER must start with https://.")
+    provider = {"issuer": url.geturl().rstrip("/")}
+    for part in ("client_id", "client_secret"):
+        provider[part] = os.environ.get(name := f"KNOWZONES_OIDC_{part.upper()}", "")
+        if not provider[part]:
+            raise InputError(f"KNOWZONES_OIDC_ISSUER needs {name}.")
+    return provider | {"name": os.environ.get("KNOWZONES_OIDC_NAME") or "your university"}
+
+
+def time_zone() -> str:
+    try:
+        return ZoneInfo(os.environ.get("KNOWZONES_TIME_ZONE") or "UTC").key
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise InputError("KNOWZONES_TIME_ZONE must be a name such as Europe/Paris.") from None
+
+
+def _url(name: str, example: str, *schemes: str) -> SplitResult | None:
+    if not (given := os.environ.get(name, "").strip()):
+        return None
+    try:
+        url = urlsplit(given)
+        if url.scheme in schemes and url.hostname and url.port != 0:
+            return url
+    except ValueError:
+        pass
+    raise InputError(f"{name} must look like {example}")  # The value may hold a password.
+
+
+def _host(url: SplitResult) -> str:
+    host = url.hostname or ""
+    return f"[{host}]" if ":" in host else host
