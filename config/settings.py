@@ -60,6 +60,7 @@ INSTALLED_APPS = [
     "knowzones.apps.planning",
     "knowzones.apps.validation",
     "knowzones.apps.demo",
+    "knowzones.apps.rest",
     "knowzones.config",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -69,6 +70,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "drf_spectacular_sidecar",
     *os.environ.get("KNOWZONES_EXTRA_APPS", "").split(),
 ]
 MIDDLEWARE = [
@@ -84,6 +86,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
+# An upload's preview posts a field for each maximum, and two for each rubric item.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 FORM_RENDERER = "knowzones.apps.courses.rendering.FormRenderer"
 ROOT_URLCONF = "knowzones.config.urls"
 TEMPLATES = [
@@ -178,6 +182,27 @@ PASSWORD_RESET_TIMEOUT = 24 * 3600
 IDENTITY_PROVIDER = environment.identity_provider()
 LOGIN_URL = "courses:sign-in"
 LOGIN_REDIRECT_URL = "courses:home"
+
+API_CALLS_A_MINUTE = {  # For each user. Work is uploading, previewing or starting a job.
+    "requests": int(os.environ.get("KNOWZONES_API_CALLS") or 1200),
+    "work": int(os.environ.get("KNOWZONES_API_WORK") or 60),
+}
+REST_FRAMEWORK = {
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "URL_FORMAT_OVERRIDE": None,  # `?format=` names a download's format, not a renderer.
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "KnowZones",
+    "DESCRIPTION": "Make a token under Your account, and give it to Authorize to try a call.",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "COMPONENT_SPLIT_PATCH": False,  # A PATCH has a shape of its own, which says what is required.
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "PATH_CONVERTER_OVERRIDES": {"id": int},
+    # By default each set of choices is named after its field, and many fields are called `kind`.
+    "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enum_id_removal"],
+    "SORT_OPERATIONS": False,
+}
 
 TIME_ZONE = environment.time_zone()
 STATIC_URL = "/static/"

@@ -19,6 +19,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
         "planning",
         "validation",
         "demo",
+        "rest",
     )
 ]
 urlpatterns += [path("healthz", healthz)]

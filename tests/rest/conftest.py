@@ -1,9 +1,4 @@
 import pytest
-from django.apps import apps
-
-if not apps.is_installed("knowzones.apps.rest"):
-    pytest.skip("the REST API is not in INSTALLED_APPS", allow_module_level=True)
-
 from django.core.cache import cache
 from django.test import Client
 from knowzones.apps.rest.api import create_token

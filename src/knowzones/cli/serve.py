@@ -1,13 +1,13 @@
 """`knowzones serve`: the whole web app from one command."""
 
 import errno
-import os
 import socket
 from pathlib import Path
 
 import click
 
 from knowzones import InputError
+from knowzones.engine.cores import usable_cores
 
 from .install import data_dir_option, open_install
 
@@ -27,7 +27,7 @@ LOOPBACK = "127.0.0.1"
 @click.option(
     "--research-workers",
     type=click.IntRange(min=1),
-    default=min(os.cpu_count() or 1, 4),
+    default=min(usable_cores(), 4),
     help="How many candidates of a search are fitted at once.  [default: one a core, up to 4]",
 )
 def command(port: int, data_dir: Path | None, demo: bool, research_workers: int) -> None:
