@@ -25,6 +25,7 @@ from .members import (
 from .models import Course, Identifier, Invitation, Membership, Role, Student, User
 from .search import search_students
 from .students import Match, Person, edit_student, enrol, match
+from .tokens import new_token, token_hash
 
 __all__ = [
     "Course",
@@ -58,10 +59,12 @@ __all__ = [
     "members_of",
     "membership_in",
     "memberships_of",
+    "new_token",
     "pending_invitations",
     "remove_member",
     "rename_course",
     "revoke_invitation",
     "search_students",
     "sign_up",
+    "token_hash",
 ]

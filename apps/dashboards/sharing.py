@@ -1,9 +1,7 @@
 """Links that show one student's report to someone with no account."""
 
-import secrets
 from collections.abc import Sequence
 from datetime import timedelta
-from hashlib import sha256
 
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -11,7 +9,7 @@ from django.utils import timezone
 
 from knowzones.errors import InputError
 
-from ..courses.api import Course, Student, User
+from ..courses.api import Course, Student, User, new_token, token_hash
 from .models import ShareLink
 
 MOST_DAYS = 180
@@ -21,10 +19,12 @@ def share_reports(students: Sequence[Student], *, days: int, by: User) -> list[s
     """The path of a new link for each student. It cannot be looked up again."""
     if not 1 <= days <= MOST_DAYS:
         raise InputError(f"A link lasts from 1 to {MOST_DAYS} days.")
-    tokens = [secrets.token_urlsafe(24) for _ in students]
+    tokens = [new_token() for _ in students]
     expires_at = timezone.now() + timedelta(days=days)
     ShareLink.objects.bulk_create(
-        ShareLink(student=student, token_hash=_hash(token), created_by=by, expires_at=expires_at)
+        ShareLink(
+            student=student, token_hash=token_hash(token), created_by=by, expires_at=expires_at
+        )
         for student, token in zip(students, tokens, strict=True)
     )
     return [reverse("dashboards:shared", args=[token]) for token in tokens]
@@ -48,12 +48,10 @@ def revoke_share_links(
 
 
 def find_share_link(token: str) -> ShareLink | None:
-    return _unexpired().filter(token_hash=_hash(token)).select_related("student__course").first()
+    return (
+        _unexpired().filter(token_hash=token_hash(token)).select_related("student__course").first()
+    )
 
 
 def _unexpired() -> QuerySet[ShareLink]:
     return ShareLink.objects.filter(expires_at__gt=timezone.now())
-
-
-def _hash(token: str) -> str:
-    return sha256(token.encode()).hexdigest()

@@ -93,7 +93,7 @@ class Skill(s.Serializer):
 
 
 class Link(s.Serializer):
-    """To reach `level` in `concept`, a student must understand `prerequisite`."""
+    """Understanding `prerequisite` is a condition of knowing `concept` at `level`."""
 
     prerequisite = s.CharField()
     concept = s.CharField()
