@@ -29,6 +29,28 @@ def test_proportions_with_n_leave_the_rest_unlisted():
     assert (data.size, data.free_cells) == (1200, 1)
 
 
+@pytest.mark.parametrize(
+    ("shares", "n", "counts"),
+    [
+        ((0.33, 0.33, 0.33), 300, [100, 100, 100, 0]),
+        ((0.34, 0.34, 0.33), 303, [102, 102, 99, 0]),
+        ((0.33, 0.33, 0.33), 100, [33, 33, 33, 1]),
+        ((0.33, 0.33, 0.31), 300, [99, 99, 93, 9]),
+    ],
+)
+def test_rounding_neither_adds_people_nor_leaves_any_over(shares, n, counts):
+    pairs = zip(("left", "right", "nil"), shares, strict=True)
+    rows = "".join(f"plain,{outcome},{share},{n}\n" for outcome, share in pairs)
+    assert with_data(f"condition,outcome,proportion,n\n{rows}").data.values.tolist() == counts
+
+
+def test_a_blank_count_is_never_a_zero():
+    with pytest.raises(InputError, match="row 3: plain: right has no count"):
+        with_data("condition,outcome,count\nplain,left,30\nplain,right,\n")
+    data = with_data("condition,outcome,count,n\nplain,left,30,40\nplain,right,,\n").data
+    assert data.values.tolist() == [30, 10]
+
+
 def test_people_who_reach_a_second_step_count_once_and_an_empty_step_is_left_out():
     study = with_data(
         "condition,given,outcome,count\nplain,,answered,30\nplain,,nil,10\nplain,answered,left,20\n"

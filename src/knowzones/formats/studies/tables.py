@@ -69,13 +69,18 @@ def read_observations(source: Source, vocabulary: Vocabulary) -> tuple[Observati
     """The data, and notices of what was left out."""
     groups: dict[tuple[str, Event], list[Row]] = {}
     times: dict[Cell, Row] = {}
+    uncounted = []
     for row in _rows(source, vocabulary, ("count", "proportion", "mean_time")):
         if row.numbers.keys() & {"count", "proportion"}:
             groups.setdefault((row.cell.condition, row.cell.given), []).append(row)
+        elif row.cell.event.name:
+            uncounted.append(row)
         if "mean_time" in row.numbers:
             first = times.setdefault(_timed(row.cell), row)
             if first is not row:
                 raise row.error(f"row {first.row} already has the time of {row.cell}")
+    for row in uncounted:
+        _refuse_blank_as_zero(row, groups.get((row.cell.condition, row.cell.given), []))
     for outer, inner in permutations(groups.values(), 2):
         _refuse_counting_twice(outer, inner)
 
@@ -131,6 +136,9 @@ def _counts(rows: Sequence[Row]) -> dict[Cell, float]:
     if len(sizes) > 1:
         raise rows[0].error("n is the number of people in the group, so its rows must agree on it")
     counts = {row.cell: _count(row, next(iter(sizes), None)) for row in rows}
+    if sizes and _whole_but_for_rounding(rows, max(sizes)):
+        ends = np.cumsum([0, *(row.numbers["proportion"] for row in rows)])
+        counts = dict(zip(counts, np.diff((ends / ends[-1] * max(sizes)).round()), strict=True))
     rest = max(sizes, default=sum(counts.values())) - sum(counts.values())
     covered = frozenset().union(*(row.cell.event.outcomes for row in rows)) == given.outcomes
     if rest < 0 or (rest and covered):
@@ -152,6 +160,27 @@ def _count(row: Row, size: float | None) -> float:
     if size is None:
         raise row.error("a proportion needs n, the number of people that it is out of")
     return round(row.numbers["proportion"] * size)
+
+
+def _whole_but_for_rounding(rows: Sequence[Row], size: float) -> bool:
+    """Three printed 0.33s of 200 people leave nobody over for an outcome that is not listed."""
+    if any("count" in row.numbers for row in rows):
+        return False
+    shares = np.array([row.numbers["proportion"] for row in rows])
+    places = next((n for n in range(2, 9) if np.allclose(shares, shares.round(n), 0, 1e-12)), 9)
+    exact = size <= 10**places  # Then each rounded share still tells its count.
+    return not exact and bool(abs(shares.sum() - 1) < len(rows) / 2 / 10**places + 1e-12)
+
+
+def _refuse_blank_as_zero(blank: Row, group: Sequence[Row]) -> None:
+    """Without n a group is the sum of its counts, which would say that nobody had this outcome."""
+    told = (
+        "n" in row.numbers or row.cell.event.outcomes & blank.cell.event.outcomes for row in group
+    )
+    if group and not any(told):
+        raise blank.error(
+            f"{blank.cell} has no count. Write 0 if nobody had that outcome, or give the group's n"
+        )
 
 
 def _refuse_counting_twice(outer: Sequence[Row], inner: Sequence[Row]) -> None:
