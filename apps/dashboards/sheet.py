@@ -12,7 +12,7 @@ from knowzones.engine.zones.reasons import explain
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, Skill, Zone
 
 from .classroom import Classroom
-from .figures import LABELS, Label, percents
+from .figures import LABELS, percents
 from .ordering import Person
 
 STEPS = 8
@@ -21,25 +21,18 @@ LINES_ON_PAPER = 56  # With the steps, what two pages hold.
 SECTIONS = (Zone.VKS, Zone.DKS, Zone.PKS, Zone.VNS, Zone.DNS, Zone.MIXED, Zone.PNS)
 
 
-class Section(NamedTuple):
-    label: Label
-    size: int
-    lines: SafeString
-    unprinted: int
-
-
 class Sheet(NamedTuple):
     person: Person
     steps: SafeString
     later_steps: int
-    sections: list[Section]
+    sections: SafeString
 
 
 def sheet_of(room: Classroom, person: Person) -> Sheet:
     """Every line, for a screen. Those that two pages cannot hold are marked not to print."""
     row = room.result.rows.get(person.id)
     if row is None or not room.result.assessed[row]:
-        return Sheet(person, SafeString(""), 0, [])
+        return Sheet(person, SafeString(""), 0, SafeString(""))
     reasons = reasons_of(room, row)
     return _sheet(room, person, row, reasons.__getitem__, on_screen=True)
 
@@ -80,9 +73,21 @@ def _sheet(
         if positions := inside[zone]:
             printed, rest = positions[:most], positions[most:]
             html = lines(printed) + (lines(rest, " class=no-print") if on_screen else "")
-            sections.append(Section(LABELS[zone], len(positions), SafeString(html), len(rest)))
+            sections.append(_section(zone, len(positions), html, len(rest)))
     order = room.result.reteaching.study_order(row)
-    return Sheet(person, SafeString(lines(order[:STEPS], step=True)), len(order[STEPS:]), sections)
+    steps = SafeString(lines(order[:STEPS], step=True))
+    return Sheet(person, steps, len(order[STEPS:]), SafeString("".join(sections)))
+
+
+def _section(zone: Zone, size: int, lines: str, unprinted: int) -> str:
+    """A class's reports have thousands of these, which is too slow in a template."""
+    label = LABELS[zone]
+    rest = f'<p class="muted small unprinted">and {unprinted} more</p>' if unprinted else ""
+    return (
+        f'<section><h3><span class="swatch glyph {label.css}" aria-hidden="true"></span> '
+        f'{label.words} <span class="code">{label.code}</span> <span class="figure">{size}</span>'
+        f"</h3><ul>{lines}</ul>{rest}</section>"
+    )
 
 
 def _most_lines(lengths: list[int]) -> int:

@@ -1,5 +1,7 @@
 """What each zone claims about a student, and where the probability disagrees."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,6 +24,16 @@ MEANINGS = {
 READING_ORDER = tuple(MEANINGS)
 
 
+def among(zones: NDArray[np.uint8], wanted: tuple[Zone, ...]) -> NDArray[np.bool_]:
+    """`np.isin` as one look-up, which is far quicker on a single student's row."""
+    return _members(wanted)[zones]
+
+
+@cache
+def _members(wanted: tuple[Zone, ...]) -> NDArray[np.bool_]:
+    return np.isin(np.arange(len(Zone)), wanted)
+
+
 def uncertain(zones: NDArray[np.uint8], probabilities: NDArray[np.float32]) -> NDArray[np.bool_]:
     """Where a zone is on the known side and its probability under a half, or the other way round.
 
@@ -29,6 +41,6 @@ def uncertain(zones: NDArray[np.uint8], probabilities: NDArray[np.float32]) -> N
     prerequisites, and holds whether or not the skill itself has been learnt yet.
     """
     rounded = probabilities.round(2)  # As shown: a reader is never told that 50% disagrees.
-    too_low = np.isin(zones, KNOWN) & (rounded < 0.5)
-    too_high = np.isin(zones, (*GAPS, Zone.PNS)) & (rounded > 0.5)
+    too_low = among(zones, KNOWN) & (rounded < 0.5)
+    too_high = among(zones, (*GAPS, Zone.PNS)) & (rounded > 0.5)
     return too_low | too_high

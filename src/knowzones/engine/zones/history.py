@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knowzones.engine.zones.assessment import Assessment
-from knowzones.engine.zones.claims import GAPS, KNOWN
+from knowzones.engine.zones.claims import GAPS, KNOWN, among
 from knowzones.engine.zones.overview import totals
 from knowzones.engine.zones.rules import zones_of
 from knowzones.engine.zones.vocabulary import Zone
@@ -25,7 +25,7 @@ def history_of(assessment: Assessment) -> list[Stage]:
     """A stage for each exam that has evidence, oldest first."""
     evidence = assessment.evidence
     exam_of = np.array([question.exam for question in evidence.questions], np.intp)
-    answered = ~np.isnan(evidence.points).all(axis=0)
+    answered = np.isfinite(evidence.points).sum(axis=0) > 0
     answered[evidence.tags["question"]] = True
     sat = np.unique(exam_of[answered]).tolist()
     stages = []
@@ -36,7 +36,7 @@ def history_of(assessment: Assessment) -> list[Stage]:
             points = np.where(exam_of <= exam, evidence.points, np.nan)
             tags = evidence.tags[exam_of[evidence.tags["question"]] <= exam]
             zones = zones_of(replace(evidence, points=points, tags=tags), assessment.graph)
-        knows, has_gap = np.isin(zones, KNOWN, kind="table"), np.isin(zones, GAPS, kind="table")
+        knows, has_gap = among(zones, KNOWN), among(zones, GAPS)
         assessed = zones[(zones != Zone.NONE.value).any(axis=1)]
         counts = totals(assessed.T).astype(np.int64)
         closed, opened = (had_gap & knows).sum(axis=0), (knew & has_gap).sum(axis=0)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from knowzones.engine.zones.claims import GAPS, KNOWN
+from knowzones.engine.zones.claims import GAPS, KNOWN, among
 from knowzones.engine.zones.graph import SkillGraph
 from knowzones.engine.zones.vocabulary import Skill, Zone
 
@@ -43,7 +43,7 @@ class Reteaching:
     def __init__(self, graph: SkillGraph, zones: NDArray[np.uint8]) -> None:
         """`zones` is students by skills. Every array kept here is skills by students."""
         self.graph, self.zones = graph, np.ascontiguousarray(zones.T)
-        self._open = ~_among(self.zones, KNOWN)
+        self._open = ~among(self.zones, KNOWN)
         verified, suspected = self.zones == Zone.VNS.value, self.zones == Zone.DNS.value
         unexplained = verified & ~self._behind(verified)
         # One suspect under two gaps that nothing else explains is the simpler account of both.
@@ -93,7 +93,7 @@ class Reteaching:
     def suspects(self, topic: Topic) -> list[Count]:
         """The topic's own prerequisites that are in doubt for a quarter of its students or more."""
         doubted = (
-            Count(self.graph.skills[at], int(_among(self.zones[at, topic.students], GAPS).sum()))
+            Count(self.graph.skills[at], int(among(self.zones[at, topic.students], GAPS).sum()))
             for at in self.graph.needs[topic.position]
         )
         common = (each for each in doubted if 4 * each.students >= len(topic.students))
@@ -102,7 +102,7 @@ class Reteaching:
     def study_order(self, student: int) -> list[int]:
         """All that the student lacks or is ready for, each skill after those that it requires."""
         order = self._study_orders[:, student]
-        return list(order[_among(self.zones[order, student], _TO_STUDY)].tolist())
+        return list(order[among(self.zones[order, student], _TO_STUDY)].tolist())
 
     @cached_property
     def _study_orders(self) -> NDArray[np.intp]:
@@ -145,7 +145,3 @@ class Reteaching:
 def in_words(counts: Sequence[Count], most: int = 3) -> str:
     named = "; ".join(f"{skill}: {students:,}" for skill, students in counts[:most])
     return named + (f"; and {len(counts) - most:,} more" if len(counts) > most else "")
-
-
-def _among(zones: NDArray[np.uint8], wanted: Sequence[Zone]) -> Mask:
-    return np.array([zone in wanted for zone in range(len(Zone))])[zones]
