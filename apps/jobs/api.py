@@ -2,6 +2,7 @@
 
 from .access import jobs_of, jobs_run_by, may_cancel
 from .kinds import FanOut, register, results_of_children
+from .limits import TooManyJobs
 from .models import LIVE, Job, Queue, State
 from .queueing import cancel, submit
 from .running import run
@@ -12,6 +13,7 @@ __all__ = [
     "Job",
     "Queue",
     "State",
+    "TooManyJobs",
     "cancel",
     "jobs_of",
     "jobs_run_by",

@@ -39,6 +39,8 @@ class Job(models.Model):
     # Counts claims. A worker may write to the row only while this is the number it claimed.
     attempt = models.PositiveIntegerField(default=0)
     workers_lost = models.PositiveSmallIntegerField(default=0)
+    # Workers' time so far, with that of its children. Counted only for a job with an owner.
+    seconds = models.FloatField(default=0, db_default=0)
     cancel_requested = models.BooleanField(default=False)
     share = models.FloatField(default=0)
     step = models.TextField(blank=True)

@@ -9,6 +9,7 @@ from django.db.models.functions import Now
 from ..courses.api import Course, User
 from .broker import announce
 from .kinds import KINDS
+from .limits import TooManyJobs, has_room
 from .models import LIVE, Job, State
 
 
@@ -24,7 +25,7 @@ def submit(
 
     Jobs of one kind with the same `key` are the same work: if one is queued, that one is returned.
     Either way the job starts after the caller's changes can be read. One that started earlier may
-    still be running beside it.
+    still be running beside it. An `owner` who is at their limit is refused with `TooManyJobs`.
     """
     queue = KINDS[kind].queue
     with transaction.atomic(savepoint=False):
@@ -33,6 +34,8 @@ def submit(
             twins = Job.objects.select_for_update().filter(kind=kind, key=key, state=State.QUEUED)
             if key and (twin := twins.exclude(key="").first()):
                 return twin
+            if owner and not has_room(owner, queue):
+                break
             try:
                 with transaction.atomic():
                     job = Job.objects.create(
@@ -49,6 +52,7 @@ def submit(
             else:
                 announce([job])
                 return job
+    raise TooManyJobs  # Out here, it leaves the caller's transaction usable.
 
 
 def cancel(job: Job) -> None:

@@ -15,6 +15,7 @@ from knowzones.errors import InputError
 from .broker import announce
 from .heartbeat import Heartbeat
 from .kinds import KINDS, FanOut
+from .limits import OUT_OF_MEMORY, Allowance
 from .models import Job, State
 from .queueing import end, resume_if_ready
 
@@ -32,16 +33,22 @@ def run(job_id: int, *, heartbeat: bool = True) -> None:
     if job is None:
         return
     claimed = Job.objects.filter(pk=job.pk, state=State.RUNNING, attempt=job.attempt)
-    line = Heartbeat(claimed, job.share, job.step)
     try:
+        allowance = Allowance(job)
+        if cause := allowance.overrun():
+            raise InputError(cause)
+        line = Heartbeat(claimed, job.share, job.step, allowance)
         with line.beating() if heartbeat else nullcontext():
             outcome = KINDS[job.kind].work(job, line.progress)
         job.share, job.step = line.latest
+        allowance.charge()
         _finish(job, claimed, outcome)
     except Cancelled:
         end(claimed, State.CANCELLED)
     except InputError as error:
         end(claimed, State.FAILED, error=str(error))
+    except MemoryError:
+        end(claimed, State.FAILED, error=OUT_OF_MEMORY)
     except Exception as error:
         if _database_unavailable(error):
             raise  # No fault of the job's, so it is left for the sweeper to retry.

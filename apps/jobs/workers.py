@@ -10,11 +10,13 @@ from django.db import connection
 
 from .kinds import KINDS
 from .models import Job, State
+from .pruning import prune
 from .running import run
 from .sweeping import sweep
 
 POLL_EVERY = 0.05  # Seconds.
 SWEEP_EVERY = 2.0
+PRUNE_EVERY = 3600.0
 
 log = logging.getLogger(__name__)
 
@@ -41,9 +43,12 @@ def warm_up(queue: str) -> None:
 
 
 def keep_sweeping() -> NoReturn:
+    prune_at = time.monotonic()
     while True:
         with _surviving():
             sweep()
+            if time.monotonic() >= prune_at and not prune():
+                prune_at = time.monotonic() + PRUNE_EVERY
         time.sleep(SWEEP_EVERY)
 
 

@@ -1,0 +1,1 @@
+"""The audit log, and exporting and erasing what is held about people."""

@@ -1,0 +1,70 @@
+"""Plain words for what the audit log records. A route that is not here is logged under its name."""
+
+CHANGES = {
+    "joined:instructor": "Join as an instructor",
+    "joined:grader": "Join as a grader",
+    "joined:researcher": "Join as a researcher",
+    "courses:sign-in": "Sign in",
+    "courses:account": "Change the account",
+    "courses:join": "Accept an invitation",
+    "courses:create": "Create a course",
+    "courses:settings": "Rename the course",
+    "courses:change-role": "Change a member’s role",
+    "courses:remove-member": "Remove a member",
+    "courses:invite": "Make an invitation",
+    "courses:revoke": "Revoke an invitation",
+    "jobs:cancel": "Cancel a job",
+    "graphs:graph": "Edit the concept graph",
+    "exams:new": "Create an exam",
+    "exams:settings": "Change an exam",
+    "exams:delete": "Delete an exam",
+    "responses:uploads": "Upload files",
+    "responses:preview": "Revise or apply an upload",
+    "responses:add-files": "Add files to an upload",
+    "responses:discard": "Discard an upload",
+    "responses:undo": "Undo an upload",
+    "responses:student": "Edit or merge a student",
+    "scans:list": "Upload a scan",
+    "scans:scan": "Place questions on a scan, or apply it",
+    "scans:undo": "Undo a scan",
+    "scans:delete": "Delete a scan",
+    "scans:match": "Match a paper to a student",
+    "grading:save": "Grade an answer",
+    "save": "Grade an answer",
+    "grading:keys": "Mark answers from the key",
+    "grading:plan": "Change how a question is graded",
+    "grading:void": "Void or restore a question",
+    "grading:regrade": "Start a regrade",
+    "grading:agreement": "Settle a disagreement",
+    "inference:method": "Change the method",
+    "inference:refresh": "Refresh the zones",
+    "comparisons:home": "Upload a practice log",
+    "comparisons:release-now": "Release answers to researchers",
+    "comparisons:revoke-release": "Revoke the release",
+    "comparisons:take-release": "Take a copy of the release",
+    "planning:need": "Change what a concept needs",
+    "planning:copy": "Copy the course",
+    "validation:matching": "Start a validation study",
+    "validation:checks": "Start a validation study",
+    "validation:student": "Start a study of one student",
+    "demo:create": "Make the demo course",
+    "rest:tokens": "Make an API token",
+    "rest:revoke": "Revoke an API token",
+    "privacy:erase-student": "Erase a student",
+    "privacy:delete-course": "Delete the course",
+}
+EXPORTS = {
+    "graphs:export": "the concept graph",
+    "responses:points": "points",
+    "comparisons:release-file": "the release",
+    "dashboards:zones-csv": "the zones",
+    "privacy:export-student": "all that is held about a student",
+    "privacy:audit": "the audit log",
+}
+
+
+def describe(action: str, *, exported: bool) -> str:
+    name = action.rpartition(":")[2].replace("-", " ").replace("_", " ")
+    if exported and ":" in action:
+        return f"Download {EXPORTS.get(action, name)}"
+    return CHANGES.get(action, name.capitalize())
