@@ -25,3 +25,13 @@ jobs.register("hold", hold, queue=jobs.Queue.RESEARCH, warm_up=lambda: warmed.ap
 jobs.register("add up", add_up, queue=jobs.Queue.RESEARCH)
 jobs.register("warmed", lambda job, progress: warmed, queue=jobs.Queue.RESEARCH)
 jobs.register("quick", lambda job, progress: warmed, queue=jobs.Queue.ZONES)
+
+
+def swell(job, progress):
+    """Take memory, and never ask whether to stop."""
+    taken = b"x" * job.params["megabytes"] * 2**20
+    time.sleep(120)
+    return len(taken)
+
+
+jobs.register("swell", swell, queue=jobs.Queue.RESEARCH)

@@ -1,0 +1,30 @@
+"""Limits on real workers: polling ones, or Celery's where REDIS_URL is set."""
+
+import os
+from pathlib import Path
+
+import pytest
+from tests.system.server import serving
+from tests.system.test_workers import ended
+
+pytestmark = pytest.mark.system
+
+
+def test_a_job_past_a_limit_ends_and_its_worker_goes_on(tmp_path):
+    with serving(
+        tmp_path,
+        "--research-workers=1",
+        KNOWZONES_EXTRA_APPS="drills",
+        KNOWZONES_JOB_MINUTES="0.05",
+        KNOWZONES_JOB_MEGABYTES="100",
+        PYTHONPATH=os.pathsep.join([str(Path(__file__).parent), os.environ.get("PYTHONPATH", "")]),
+    ) as server:
+        owner = server.evaluate("User.objects.create_user('r@example.edu', 'R').pk")
+
+        def outcome(kind, **params):
+            call = f"jobs.submit({kind!r}, {params!r}, owner=User.objects.get(pk={owner})).pk"
+            return ended(server, server.evaluate(call))
+
+        assert "100 MB of memory" in outcome("swell", megabytes=200)["error"]
+        assert "0.05 minutes of work" in outcome("hold", gate=str(tmp_path / "shut"))["error"]
+        assert outcome("hold", gate=str(tmp_path))["state"] == "done"
