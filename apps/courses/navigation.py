@@ -25,6 +25,9 @@ _GUESTS = {
     "scans:scan": "exams:list",
     "responses:points": "exams:list",
     "responses:student": "courses:students",
+    "privacy:erase-student": "courses:students",
+    "privacy:audit": "courses:settings",
+    "privacy:delete-course": "courses:settings",
 }
 
 

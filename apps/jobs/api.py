@@ -1,6 +1,6 @@
 """What the jobs app offers."""
 
-from .access import jobs_of, jobs_run_by, may_cancel
+from .access import jobs_of
 from .kinds import FanOut, register, results_of_children
 from .limits import TooManyJobs
 from .models import LIVE, Job, Queue, State
@@ -16,8 +16,6 @@ __all__ = [
     "TooManyJobs",
     "cancel",
     "jobs_of",
-    "jobs_run_by",
-    "may_cancel",
     "register",
     "results_of_children",
     "run",

@@ -55,6 +55,7 @@ def _record(student: Student) -> Record:
             for upload in course.imports.all()
             if student.pk in upload.changes.get("students", {}).get("students", ())
         ],
+        "share_links": list(student.share_links.values("created_at", "expires_at")),
         "scanned_pages": [],
     }
 

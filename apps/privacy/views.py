@@ -1,4 +1,3 @@
-from io import BytesIO
 from typing import Any
 
 from django import forms
@@ -10,9 +9,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from knowzones.errors import InputError
-from knowzones.formats import write_csv
 
-from ..courses.api import Course, Request, Role, course_view
+from ..courses.api import Course, Request, Role, course_view, download, download_table
 from ..scans.api import Paper
 from . import api
 
@@ -32,8 +30,7 @@ class Confirmation(forms.Form):
 def audit(request: Request, course: Course) -> HttpResponseBase:
     entries = api.entries_of(course)
     if "download" in request.GET:
-        write_csv(api.as_table(entries), file := BytesIO())
-        return FileResponse(BytesIO(file.getvalue()), as_attachment=True, filename="audit.csv")
+        return download_table(api.as_table(entries), "audit", "csv")
     return render(request, "privacy/audit.html", _listing(request, entries))
 
 
@@ -46,7 +43,7 @@ def activity(request: Request) -> HttpResponse:
 @require_safe
 def export_student(request: Request, course: Course, student_id: int) -> FileResponse:
     data = api.export_student(get_object_or_404(course.students, pk=student_id))
-    return FileResponse(BytesIO(data), as_attachment=True, filename=f"student-{student_id}.zip")
+    return download(data, f"student-{student_id}.zip")
 
 
 @course_view(Role.INSTRUCTOR)

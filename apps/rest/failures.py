@@ -14,6 +14,7 @@ from knowzones.errors import InputError
 
 from ..grading import api as grading
 from ..graphs import api as graphs
+from ..jobs.api import TooManyJobs
 from ..responses.api import PreviewOutdated
 from .shapes import Text
 
@@ -24,6 +25,7 @@ STATUSES: dict[type[InputError], int] = {
     grading.AnswerChanged: 409,
     graphs.Outdated: 409,
     PreviewOutdated: 409,
+    TooManyJobs: 429,
 }
 
 

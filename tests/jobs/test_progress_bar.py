@@ -32,11 +32,9 @@ def test_its_owner_or_an_instructor_cancels(who, job, client_of, request):
     assert "job-ended" in response.headers["HX-Trigger"]
 
 
-def test_another_member_only_watches(job, grader, client_of):
+def test_another_member_does_not_see_it(job, grader, client_of):
     client = client_of(grader)
-    assert "<progress" in status(client, job).text
-    assert ">Cancel<" not in status(client, job).text
-    assert cancel(client, job).status_code == 403
+    assert status(client, job).status_code == cancel(client, job).status_code == 404
 
 
 def test_an_outsider_or_a_former_member_finds_nothing(job, outsider, researcher, client_of):

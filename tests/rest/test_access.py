@@ -36,8 +36,8 @@ def test_each_role_reaches_only_its_own(ids, caller, teacher, grader, researcher
     for user, allowed in ((grader, GRADERS), (researcher, RESEARCHERS)):
         found = statuses(caller(user), ids)
         assert {name for name, status in found.items() if status not in (403, 404)} == allowed
-        assert found["list_zones"] == found["read_job"] == 403
-        assert found["read_data_set"] == found["read_analysis"] == 404
+        assert found["list_zones"] == 403
+        assert found["read_data_set"] == found["read_analysis"] == found["read_job"] == 404
 
 
 def test_own_course_is_no_way_into_another(ids, caller, outsider):

@@ -11,6 +11,7 @@ from . import (
     graphs,
     jobs,
     members,
+    privacy,
     questions,
     releases,
     runs,
@@ -27,6 +28,6 @@ FAMILIES = [
     for module in (
         *(courses, members, students, graphs, exams, questions, uploads, scans, answers, grading),
         *(zones, validation, releases, data_sets, analyses),
-        *(actr_models, studies, runs, jobs),
+        *(actr_models, studies, runs, jobs, privacy),
     )
 ]
