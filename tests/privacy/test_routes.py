@@ -42,7 +42,7 @@ PKS = {
     "needs": "concept",
 }
 SHEETS = ("csv", "xlsx")
-RESULT_FILES = ("report.html", "results.xlsx", "results.zip")
+RESULT_FILES = ("report.html", "results.xlsx")
 # The further addresses of a route: values of its parameters, or a query.
 VARIANTS = {
     "graphs:export": [{"suffix": suffix} for suffix in (*SHEETS, "svg", "json")],
@@ -57,12 +57,24 @@ VARIANTS = {
     "dashboards:student-table": [{"suffix": suffix} for suffix in SHEETS],
     "responses:points": [{}, *({"?": {"as": layout}} for layout in LAYOUTS)],
     "privacy:audit": [{}, {"?": {"download": ""}}],
+    "validation:matching": [{}, {"?": {"download": "matching.xlsx"}}],
+    "validation:checks": [{}, {"?": {"download": "link-checks.csv"}}],
+    "validation:design": [{}, {"?": {"download": "footprint.csv"}}],
     "comparisons:analysis-file": [{"name": name} for name in RESULT_FILES],
     "comparisons:run-file": [{"name": name} for name in RESULT_FILES],
+    "export_result": [{"name": name} for name in RESULT_FILES],
+    "export_run_result": [{"name": name} for name in RESULT_FILES],
+    "export_zones": [{"?": {"format": suffix}} for suffix in SHEETS],
+    "export_points": [{"?": {"layout": layout}} for layout in LAYOUTS],
+    "export_study_file": [{"name": "data.csv"}],
+    "list_table": [{"name": "parameters"}],
+    "list_run_table": [{"name": "outcomes"}],
+    "list_findings": [{"name": "matching"}],
     "comparisons:study-table": [{"name": "data.csv"}],
 }
 # These hand a researcher's own upload back to them, byte for byte.
 OWN_FILES = {"comparisons:log-file", "comparisons:attributes-file"}
+OWN_FILES |= {"export_log", "export_attributes"}
 
 
 class Route(NamedTuple):
