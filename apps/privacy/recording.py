@@ -10,9 +10,9 @@ from django.http import HttpRequest, HttpResponse
 from ..courses.api import Membership
 from .models import Entry
 
-WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?(\w+)')
-# Writing to these changes nothing that anyone holds.
-BOOKKEEPING = {"django_session", "grading_claim", "privacy_entry"}
+WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?\w+')
+# These change nothing that anyone holds. A token is updated only with the time of its last use.
+BOOKKEEPING = re.compile(r'(django_session|grading_claim|privacy_entry|UPDATE "rest_token)$')
 GRADING = {"grading:save", "save"}
 # Reading these through the API takes students' records away as surely as a download does.
 RECORDS = re.compile(r"/(students|answers|zones)/")
@@ -56,7 +56,7 @@ class _Witness:
 
     def __call__(self, execute: Any, sql: Any, params: Any, many: bool, context: Any) -> Any:
         write = WRITE.match(str(sql))
-        due = write and write[1] not in BOOKKEEPING and not self._recorded()
+        due = write and not BOOKKEEPING.search(write[0]) and not self._recorded()
         if due and self._request.resolver_match and self._request.user.is_authenticated:
             grading = _action(self._request) in GRADING
             _record(self._request, Entry.Kind.GRADING if grading else Entry.Kind.CHANGE)

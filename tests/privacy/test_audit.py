@@ -16,7 +16,10 @@ def log_of(course):
 def test_pages_and_the_api_are_logged_alike(course, instructor, client_of):
     client = client_of(instructor)
     script = Client(headers={"Authorization": f"Bearer {create_token(instructor, 'script')}"})
-    settings, of_api = reverse("courses:settings", args=[course.pk]), f"/api/v1/courses/{course.pk}/"
+    settings, of_api = (
+        reverse("courses:settings", args=[course.pk]),
+        f"/api/v1/courses/{course.pk}/",
+    )
     client.get(settings)
     client.post(settings, {"name": ""})
     client.post(settings, {"name": "Data structures"})

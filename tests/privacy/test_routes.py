@@ -235,7 +235,9 @@ def test_every_route_as_everyone(filled, visit):
                 allowed = who in known[route.name]
                 outcomes = {m: visit(who, route, m, path, query) for m in route.methods}
                 for method, outcome in outcomes.items():
-                    where = f"{route.name}: {method} {path} as {who}, {outcome.response.status_code}"
+                    where = (
+                        f"{route.name}: {method} {path} as {who}, {outcome.response.status_code}"
+                    )
                     found = faults_of(route, who, allowed, method, outcome, filled)
                     faults += [f"{where}, {fault}" for fault in found]
                 # Otherwise a wrong id here would make every refusal above an empty one.
