@@ -45,9 +45,10 @@ def test_an_entry_is_kept_or_lost_with_its_change(course, instructor, client_of,
         raise RuntimeError
 
     client, address = client_of(instructor), reverse("privacy:delete-course", args=[course.pk])
-    with monkeypatch.context() as patched, pytest.raises(RuntimeError):
-        patched.setattr("knowzones.apps.privacy.erasing.result_of.cache_clear", fail)
+    monkeypatch.setattr("knowzones.apps.privacy.erasing.result_of.cache_clear", fail)
+    with pytest.raises(RuntimeError):
         client.post(address, {"confirm": course.name})
+    monkeypatch.undo()
     assert log_of(course) == []
     client.post(address, {"confirm": course.name})
     assert log_of(course) == [("instructor", "Delete the course", False)]
