@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "knowzones.apps.dashboards",
     "knowzones.apps.planning",
     "knowzones.apps.validation",
+    "knowzones.apps.privacy",
     "knowzones.apps.demo",
     "knowzones.apps.rest",
     "knowzones.config",
@@ -85,6 +86,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "knowzones.apps.jobs.middleware.ExplainRefusal",
+    "knowzones.apps.privacy.recording.audit",
 ]
 # An upload's preview posts a field for each maximum, and two for each rubric item.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
@@ -128,6 +131,9 @@ else:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+JOBS_EACH = int(os.environ.get("KNOWZONES_JOBS_EACH") or 10)
+JOB_MINUTES = float(os.environ.get("KNOWZONES_JOB_MINUTES") or 480)
+JOB_MEGABYTES = float(os.environ.get("KNOWZONES_JOB_MEGABYTES") or 4096)
 # A running job that has been silent this long has lost its worker.
 JOB_LEASE_SECONDS = float(os.environ.get("KNOWZONES_JOB_LEASE_SECONDS") or 15)
 REDIS_URL = os.environ.get("REDIS_URL", "")

@@ -17,6 +17,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
         "comparisons",
         "dashboards",
         "planning",
+        "privacy",
         "validation",
         "demo",
         "rest",
