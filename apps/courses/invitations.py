@@ -1,7 +1,5 @@
 """Single-use links: the only way to an account, and to a place in someone else's course."""
 
-import hashlib
-import secrets
 from datetime import timedelta
 
 from django.db import IntegrityError, transaction
@@ -13,6 +11,7 @@ from knowzones.errors import InputError
 
 from .changes import lock
 from .models import Course, Invitation, Role, User
+from .tokens import new_token, token_hash
 
 LIFETIME = timedelta(days=7)
 
@@ -41,7 +40,7 @@ def revoke_invitation(course: Course, invitation_id: int) -> None:
 
 
 def find_invitation(token: str) -> Invitation | None:
-    invitation = _unexpired().filter(token_hash=_hash(token)).first()
+    invitation = _unexpired().filter(token_hash=token_hash(token)).first()
     if invitation and not invitation.course and User.objects.exists():
         return None
     return invitation
@@ -80,15 +79,11 @@ def sign_up(invitation: Invitation, *, email: str, name: str, password: str | No
 
 
 def _issue(**fields: object) -> str:
-    token = secrets.token_urlsafe(24)
+    token = new_token()
     expires_at = timezone.now() + LIFETIME
-    Invitation.objects.create(token_hash=_hash(token), expires_at=expires_at, **fields)
+    Invitation.objects.create(token_hash=token_hash(token), expires_at=expires_at, **fields)
     return reverse("courses:join", args=[token])
 
 
 def _unexpired() -> QuerySet[Invitation]:
     return Invitation.objects.filter(expires_at__gt=timezone.now())
-
-
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
