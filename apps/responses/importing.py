@@ -16,13 +16,14 @@ from knowzones import formats
 from knowzones.engine.zones.vocabulary import name_key
 from knowzones.errors import InputError
 from knowzones.formats import KINDS, Decision, Reading, ReadOptions, Source
+from knowzones.phrases import counted
 
 from ..courses.api import Course, User, changing
 from ..exams.api import Exam
 from .destinations import Router, maxima_for
 from .models import Import
 from .parts import PARTS
-from .parts.run import Run, counted
+from .parts.run import Run
 from .unmapped import ask_about_unmapped
 from .uploads import receive, revise, waiting
 

@@ -3,10 +3,10 @@
 from django.db import IntegrityError, transaction
 
 from knowzones.errors import InputError
+from knowzones.phrases import listed
 
 from ..courses.api import Course, changing
 from .models import Answer
-from .parts.run import listed
 
 
 def merge_students(course: Course, kept_id: int, other_id: int) -> None:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
+from knowzones.phrases import counted
+
 from ..courses.api import Course
 from .models import Answer, Import
-from .parts.run import counted
 
 
 class Step(NamedTuple):

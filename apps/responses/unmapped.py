@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from knowzones.formats import Decision
+from knowzones.phrases import listed
 
 from ..exams.api import Question
-from .parts.run import Run, listed
+from .parts.run import Run
 
 
 def ask_about_unmapped(runs: Sequence[Run]) -> None:

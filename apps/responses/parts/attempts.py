@@ -7,9 +7,11 @@ from collections import defaultdict
 
 from django.db.models import Exists, OuterRef
 
+from knowzones.phrases import counted
+
 from ..marks import MarkChanges, write_marks
 from ..models import Answer, Import, ReplacedMark
-from .run import Record, Run, counted
+from .run import Record, Run
 
 
 def apply(run: Run) -> Record | None:

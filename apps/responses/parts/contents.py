@@ -2,9 +2,11 @@
 
 from typing import Any, cast
 
+from knowzones.phrases import counted, listed
+
 from ...exams.api import Question, QuestionChanges, contents_of, store_pictures, update_questions
 from ..models import Import
-from .run import Later, Record, Run, counted, listed, refuse_if
+from .run import Later, Record, Run, refuse_if
 
 TOGETHER = ("kind", "options", "key")
 

@@ -2,10 +2,12 @@
 
 from typing import cast
 
+from knowzones.phrases import listed
+
 from ...exams.api import Question, QuestionChanges, update_questions
 from ..marks import check_maxima, check_maximum
 from ..models import Import
-from .run import Later, Record, Run, listed
+from .run import Later, Record, Run
 
 FIELDS = ("maximum", "pass_share", "format", "purpose")
 

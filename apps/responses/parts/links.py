@@ -3,10 +3,11 @@
 from knowzones.engine.zones.vocabulary import name_key
 from knowzones.formats import Decision
 from knowzones.formats.graphs.cycles import rows_in_cycle
+from knowzones.phrases import counted, listed
 
 from ...graphs import api as graphs
 from ..models import Import
-from .run import Later, Record, Run, counted, listed, refuse_if, tally
+from .run import Later, Record, Run, refuse_if, tally
 
 CONCEPTS, LINKS = "graphs.concept", "graphs.link"
 

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 
 from knowzones.engine.zones.vocabulary import Skill
 from knowzones.errors import InputError
+from knowzones.phrases import counted, listed
 
 from ...exams.api import Question, QuestionSkill, set_skills, skills_of
 from ...graphs.api import find_concepts
 from ..evidence import concept_names
 from ..models import Import, Tag
-from .run import Later, Record, Run, counted, listed, refuse_if, tally
+from .run import Later, Record, Run, refuse_if, tally
 
 StoredSkill = tuple[int, int, str]  # A concept's id, a level, and the name in case the id is gone.
 

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from knowzones.phrases import counted
+
 from ...courses.api import Course
 from ..marks import (
     MarkChanges,
@@ -15,7 +17,7 @@ from ..marks import (
     write_marks,
 )
 from ..models import Import
-from .run import Later, Record, Run, counted, refuse_if, tally
+from .run import Later, Record, Run, refuse_if, tally
 
 
 def apply(run: Run) -> Record | None:

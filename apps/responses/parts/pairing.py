@@ -14,9 +14,10 @@ from knowzones.engine.zones.vocabulary import name_key
 from knowzones.errors import InputError
 from knowzones.formats import QuestionEntry
 from knowzones.formats.questions.markup import plain_text
+from knowzones.phrases import listed
 
 from ...exams.api import Question
-from .run import Pair, Run, listed
+from .run import Pair, Run
 
 NEW, LEAVE_OUT = "new", "skip"
 ALIKE = 0.8

@@ -4,11 +4,12 @@ import datetime
 
 from knowzones.errors import InputError
 from knowzones.formats import QuestionEntry
+from knowzones.phrases import listed
 
 from ...courses.api import Course
 from ...exams.api import Exam, Question, create_exam, find_questions, questions_named
 from ..destinations import Destination, destinations_for
-from .run import Record, Run, abandoned, listed, tally, unused
+from .run import Record, Run, abandoned, tally, unused
 
 
 def apply(run: Run) -> Record | None:

@@ -9,6 +9,7 @@ from django.db.models import Model, QuerySet
 
 from knowzones.errors import InputError
 from knowzones.formats import Decision, QuestionEntry, Reading
+from knowzones.phrases import counted
 
 from ...courses.api import Course
 from ...exams.api import Question
@@ -93,10 +94,6 @@ class Run:
             raise self.reading.error_at(row, error.cause) from error
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def tally(noun: str, counts: Mapping[str, int]) -> str:
     """Such as "12 marks: 10 new, 2 changed."."""
     shares = {word: number for word, number in counts.items() if number}
@@ -104,11 +101,6 @@ def tally(noun: str, counts: Mapping[str, int]) -> str:
     if len(shares) == 1:
         return f"{total}, {'' if sum(shares.values()) == 1 else 'all '}{next(iter(shares))}."
     return f"{total}: {', '.join(f'{number:,} {word}' for word, number in shares.items())}."
-
-
-def listed(names: Sequence[str], most: int = 5) -> str:
-    rest = len(names) - most
-    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def refuse_if(later: Later, overlaps: Callable[[Record], object], what: str) -> None:

@@ -3,10 +3,11 @@
 from django.db.models import Max
 
 from knowzones.formats import Decision
+from knowzones.phrases import listed
 
 from ...courses.api import Course, Identifier, Person, Student, enrol, match
 from ..models import Import
-from .run import Later, Record, Run, abandoned, listed, tally, unused
+from .run import Later, Record, Run, abandoned, tally, unused
 
 
 def apply(run: Run) -> Record | None:

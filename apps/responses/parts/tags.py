@@ -6,6 +6,7 @@ from django.db.models import F
 
 from knowzones.engine.zones.vocabulary import Skill, name_key
 from knowzones.formats.joining import place_among
+from knowzones.phrases import counted
 
 from ...courses.api import Course
 from ...exams.api import skills_of
@@ -13,7 +14,7 @@ from ...graphs.api import discard_unused, find_concepts, tidy_name
 from ..judgements import append_judgements, set_current, standing_judgements
 from ..marks import Cell, discard_empty_answers
 from ..models import Answer, Import, Judgement
-from .run import Later, Record, Run, counted, refuse_if, tally
+from .run import Later, Record, Run, refuse_if, tally
 
 Judged = dict[tuple[Cell, str], dict[tuple[int, int], bool]]
 
