@@ -19,8 +19,9 @@ from .forms import CopyForm
 def needs(request: Request, course: Course, pk: int | None = None) -> HttpResponse:
     """Every tested concept, or with `pk` the one row that a reply was typed into."""
     context: dict[str, Any] = {"course": course, "levels": LEVEL_NAMES}
-    if pk and request.method == "POST":
-        concept, sent = get_object_or_404(graphs.concepts_of(course), pk=pk), request.POST
+    concept = None if pk is None else get_object_or_404(graphs.concepts_of(course), pk=pk)
+    if concept and request.method == "POST":
+        sent = request.POST
         level = {str(level): level for level in LEVEL_NAMES}.get(sent.get("level", ""), UNDERSTAND)
         try:
             text, drop = sent.get("text", ""), sent.getlist("drop")

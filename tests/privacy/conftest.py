@@ -5,12 +5,13 @@ from tests.privacy.filling import fill
 
 
 @pytest.fixture
-def filled(course, instructor, researcher, run_jobs):
-    return fill(course, instructor, researcher, run_jobs, "zyxw")
+def filled(course, instructor, grader, researcher, run_jobs):
+    return fill(course, instructor, grader, researcher, run_jobs, "zyxw")
 
 
 @pytest.fixture
 def other(outsider, run_jobs):
     """The outsider's course, filled in the same way."""
     course = outsider.memberships.get().course
-    return fill(course, outsider, member(course, Role.RESEARCHER, "scholar"), run_jobs, "vuts")
+    members = (member(course, role, f"other {role}") for role in (Role.GRADER, Role.RESEARCHER))
+    return fill(course, outsider, *members, run_jobs, "vuts")

@@ -45,17 +45,17 @@ def picture(format):
     return file.getvalue()
 
 
-def fill(course, instructor, researcher, run_jobs, mark):
+def fill(course, instructor, grader, researcher, run_jobs, mark):
     """Whatever names a student holds `mark`. Returns one object of each kind."""
     courses.rename_course(course, name=probe(f"course{course.pk}x"), term=probe("term"))
-    for user in (instructor, researcher):
+    for user in (instructor, grader, researcher):
         user.name = probe(user.email)
         user.save()
     made = SimpleNamespace(course=course)
     _teach(made, instructor, mark)
     _research(made, researcher)
     run_jobs()
-    _grade(made, instructor)
+    _grade(made, grader)
     run_jobs()
     made.job = start_study(course, instructor, made.student)
     start_study(course, instructor)
@@ -64,7 +64,7 @@ def fill(course, instructor, researcher, run_jobs, mark):
     made.share_link = made.student.share_links.get()
     made.join = courses.invite(course, courses.Role.GRADER, by=instructor, note=probe("note"))
     made.invitation = course.invitations.get()
-    made.member = course.memberships.get(user=instructor)
+    made.member = course.memberships.get(user=grader)
     research.take_release(researcher, research.release_answers(course, instructor))
     create_token(researcher, probe("token"))
     made.token = Token.objects.filter(user=researcher).last()
@@ -125,7 +125,7 @@ def _teach(made, instructor, mark):
     made.scan = scans.receive_scan(exam, instructor, papers, file_name("scan", "zip"))
 
 
-def _grade(made, instructor):
+def _grade(made, grader):
     question, answer = made.question, made.answer
     made.scan.refresh_from_db()
     scans.place_questions(made.scan, {question: [1]})
@@ -137,7 +137,7 @@ def _grade(made, instructor):
     work = grading.Save(
         question.pk, question.revision, {answer.pk: answer.revision}, tags, comment=probe("comment")
     )
-    grading.save(made.course.memberships.get(user=instructor), work)
+    grading.save(made.course.memberships.get(user=grader), work)
     made.sitting = uuid4()
 
 
@@ -152,6 +152,8 @@ def _research(made, owner):
     files = [Source(name, text.encode()) for name, text in STUDY_FILES.items()]
     made.study = research.import_study(owner, files)
     research.revise_study(made.study, {"title": probe("study")})
+    made.comparison = research.start_comparison(made.study)
+    research.cancel_run(made.comparison)  # It would take longer than all the rest.
     text = f"; {probe('model')}\n{STUDY_FILES['choice.lisp']}"
     made.model = research.add_model_file(owner, Source(file_name("model", "lisp"), text.encode()))
     made.run = research.start_simulation(made.model, research.Simulation(runs=50))

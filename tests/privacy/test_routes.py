@@ -70,6 +70,7 @@ VARIANTS = {
     "list_table": [{"name": "parameters"}],
     "list_run_table": [{"name": "outcomes"}],
     "list_findings": [{"name": "matching"}],
+    "comparisons:entrant": [{"?": {"name": "WITH-HINT"}}],
     "comparisons:study-table": [{"name": "data.csv"}],
 }
 # These hand a researcher's own upload back to them, byte for byte.
@@ -132,6 +133,7 @@ def values_for(route, made):
     special = {
         "digest": made.image.digest,
         "number": made.paper.number,
+        "run_id": (made.comparison if "restore" in route.name else made.run).pk,
         "uidb64": "none",
         "token": made.shared if route.name == "dashboards:shared" else "unknown",
     }
@@ -170,9 +172,12 @@ def visit(instructor, grader, researcher, outsider, client_of, settings):
         client.cookies.clear()
         client.cookies.load("" if route.of_api else sessions.get(who, ""))
         headers = {"Authorization": tokens.get(who, "")} if route.of_api else {}
+        # Saving a grade asks who is signed in. To any other form, this is one left empty.
+        form = f"grader={users[who].pk}" if who in users and not route.of_api else ""
+        data = form if method == "POST" else "", "application/x-www-form-urlencoded"
         with transaction.atomic():
             with connection.execute_wrapper(watch):
-                response = client.generic(method, path, headers=headers, query_params=query)
+                response = client.generic(method, path, *data, headers=headers, query_params=query)
             body = response.getvalue()
             logged = list(Entry.objects.filter(pk__gt=newest).values_list("kind", flat=True))
             transaction.set_rollback(True)
