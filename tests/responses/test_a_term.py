@@ -1,6 +1,7 @@
 """Exports and question files as they arrive during a term, one after another."""
 
 import pytest
+from django.urls import reverse
 from knowzones.apps.responses import api
 
 from knowzones.formats import Source
@@ -102,3 +103,11 @@ def test_a_question_that_would_leave_everyone_without_a_total_is_pointed_out(
     paper = Source("quiz.md", b"1. Balance it.\n\n2. How much was made?\n")
     [run] = api.preview_batch(course, api.receive(course, instructor, [paper])).runs
     assert any("nothing is paired with Q2" in warning for warning in run.warnings)
+
+
+def test_the_preview_takes_a_reply_for_every_question_of_a_large_bank(
+    course, instructor, client_of, stage
+):
+    url = reverse("responses:preview", args=[course.pk, stage(quiz="student,Q1\na,1\n")])
+    replies = {f"{course.imports.get().pk}/answer:max:Q{n}": "2" for n in range(1, 2001)}
+    assert client_of(instructor).post(url, replies).status_code == 200
