@@ -1,31 +1,46 @@
 """A search on one research worker and on two: `python -m benchmarks.workers [LOG --by COLUMN ...]`.
 
-The server is `knowzones serve`: with polling workers on SQLite, or with Celery's where DATABASE_URL
-and REDIS_URL are set. The time runs from queueing the search to its stored result, on workers that
-have run a search before. Without LOG, the log is simulated.
+The services are those of docker-compose.yml, as processes. The time runs from queueing a search to
+its stored result, on workers that have run a search before. Meanwhile the demo class changes every
+two seconds, and each refresh of its zones is timed. Without LOG, the log is simulated.
 """
 
 import argparse
+import io
 import tempfile
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pandas as pd
-from tests.system.server import eventually, serving
+from tests.system.server import eventually
+from tests.system.stack import composed
 
 import knowzones
 from benchmarks.measuring import timed
 from knowzones.engine.tracing.simulation import simulate_log
 
 START = """
+import time
 from pathlib import Path
 from knowzones.apps.comparisons import api
+from knowzones.apps.courses.api import changing
+from knowzones.apps.demo.api import ensure_demo
 from knowzones.engine.tracing.settings import SearchSettings
 from knowzones.formats import Source
 user = User.objects.first() or User.objects.create_user("ada@example.edu", "Ada")
 log = api.add_data_set(user, Source("log", Path({path!r}).read_bytes()))
-api.start_analysis(log, SearchSettings(by={by!r}, strategy={strategy!r}))
+course = ensure_demo()
+job = api.start_analysis(log, SearchSettings(by={by!r}, strategy={strategy!r})).job
+while Job.objects.filter(pk=job.pk, ended_at=None).exists():
+    with changing(course):
+        pass
+    time.sleep(2)
 """
 ENDED = "SELECT state, created_at, ended_at FROM jobs_job WHERE kind = 'search' ORDER BY id DESC"
+SLOWEST_REFRESH = """
+SELECT extract(epoch FROM max(ended_at - created_at)) AS seconds FROM jobs_job
+WHERE kind = 'zones' AND id > (SELECT max(id) FROM jobs_job WHERE kind = 'search')
+"""
 
 
 def seconds_for(server, path, by, strategy):
@@ -50,16 +65,23 @@ def main():
             pd.DataFrame(columns).to_csv(path, index=False)
         knowzones.search(path, by=by, strategy="uniform")  # Compiles the kernels.
         alone = timed(lambda: knowzones.search(path, by=by, threads=1))
-        times = {}
+        times, refresh = {}, {}
         for workers in (1, 2):
             (folder := Path(scratch, str(workers))).mkdir()
-            with serving(folder, f"--research-workers={workers}") as server:
+            with (
+                redirect_stdout(io.StringIO()),
+                composed(folder, RESEARCH_WORKERS=str(workers)) as server,
+            ):
+                server.start_app()
                 seconds_for(server, path, by, "uniform")
+                eventually(lambda: not server.rows("SELECT 1 FROM jobs_job WHERE ended_at IS NULL"))
                 times[workers] = seconds_for(server, path, by, "greedy")
+                refresh[workers] = server.rows(SLOWEST_REFRESH)[0]["seconds"]
     print(f"Greedy search of {path.name}: {len(alone.result.table):,} candidates")
     print(f"{'library, one thread':22}{alone.seconds:7.1f} s")
     print(f"{'one worker':22}{times[1]:7.1f} s")
     print(f"{'two workers':22}{times[2]:7.1f} s   {times[1] / times[2]:.2f} times as fast as one")
+    print(f"Slowest refresh of zones: {refresh[1]:.1f} s beside one, {refresh[2]:.1f} s beside two")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.forms import SetPasswordForm
 
-from ..courses.forms import PASSWORD_HELP
+from ..courses.api import PASSWORD_HELP
 
 
 class ForgottenForm(forms.Form):

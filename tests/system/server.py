@@ -88,7 +88,7 @@ class Server:
             env=self.environment | {"KNOWZONES_DATA_DIR": str(self.data_dir)},
             capture_output=True,
             text=True,
-            timeout=180,
+            timeout=900,
         )
 
     def evaluate(self, expression):

@@ -1,0 +1,46 @@
+import re
+from datetime import timedelta
+from io import StringIO
+
+from django.core.management import call_command
+from django.utils import timezone
+from knowzones.apps.accounts.models import Attempt
+from tests.conftest import PASSWORD
+from tests.system.server import eventually
+
+NEW = dict.fromkeys(["new_password1", "new_password2"], "quiet orange ladder")
+
+
+def sign_in(client, user, password=PASSWORD, address="192.0.2.1"):
+    form = {"username": user.email, "password": password}
+    return client.post("/sign-in/", form, REMOTE_ADDR=address)
+
+
+def test_guessing_is_stopped_for_a_while_and_locks_nobody_else_out(client, grader):
+    assert all("do not match" in sign_in(client, grader, "no").text for _ in range(5))
+    assert "Too many tries" in sign_in(client, grader).text
+    assert sign_in(client, grader, address="192.0.2.2").status_code == 302
+    Attempt.objects.update(made_at=timezone.now() - timedelta(minutes=16))
+    assert sign_in(client, grader).status_code == 302
+
+
+def test_guessing_from_many_addresses_ends_with_a_printed_link(client, grader):
+    for number in range(30):
+        sign_in(client, grader, "no", f"192.0.2.{number}")
+    assert "Too many tries" in sign_in(client, grader, address="192.0.2.99").text
+    assert "resetlink" in client.get("/reset/").text
+    call_command("resetlink", grader.email.upper(), stdout=(output := StringIO()))
+    client.post(client.get(output.getvalue().split()[-1]).url, NEW)
+    assert sign_in(client, grader, NEW["new_password1"]).status_code == 302
+
+
+def test_an_emailed_link_works_once(client, client_of, grader, settings, mailoutbox):
+    settings.EMAIL_HOST, settings.PUBLIC_URL = "127.0.0.1", "https://knowzones.example.edu"
+    elsewhere = client_of(grader)
+    for email in ("nobody@example.edu", grader.email):
+        assert "on its way" in client.post("/reset/", {"email": email}, follow=True).text
+    [email] = eventually(lambda: mailoutbox)
+    link = re.search(r"https://knowzones.example.edu(\S+)", email.body)[1]
+    client.post(client.get(link).url, NEW)
+    assert (client.get("/").status_code, elsewhere.get("/").status_code) == (200, 302)
+    assert "no longer works" in client.get(link).text
