@@ -125,7 +125,8 @@ def discard_empty_answers(question_ids: Collection[int]) -> None:
     empty = Answer.objects.filter(
         ~Exists(tags), ~Exists(marks), question__in=question_ids, points=None, text=""
     )
-    empty = empty.filter(*(~needed for _, needed in discarding_answers.send(Answer)))
+    for _, needed in discarding_answers.send(Answer):
+        empty = empty.exclude(needed)
     bulk.delete(Tag.objects.filter(judgement__answer__in=empty))
     bulk.delete(Judgement.objects.filter(answer__in=empty))
     bulk.delete(ReplacedMark.objects.filter(answer__in=empty))

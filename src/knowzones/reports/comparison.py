@@ -195,6 +195,7 @@ def _recovery(comparison: Comparison) -> Section:
 
 def _table(frame: pd.DataFrame, /, **titles: str) -> list[Table]:
     """Each title is "Title" for text and "Title:format" for numbers. An empty frame gives none."""
-    columns = [Column(*title.rsplit(":", 1)) for title in titles.values()]
+    parts = (title.rsplit(":", 1) for title in titles.values())
+    columns = [Column(title, "".join(spec)) for title, *spec in parts]
     rows = frame[list(titles)].astype(object).to_numpy().tolist()
     return [Table(columns, rows)] if rows else []

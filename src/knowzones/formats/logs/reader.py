@@ -158,7 +158,7 @@ class _Reader:
         return self._reading(log)
 
     def _leave_out(self, rows: NDArray[np.bool_], reason: str) -> None:
-        if count := np.count_nonzero(rows & self.kept):
+        if count := int(np.count_nonzero(rows & self.kept)):
             self.left_out[reason] = int(count)
             self.kept &= ~rows
 
@@ -184,7 +184,7 @@ class _Reader:
         if blank.all():
             self.notices.append(f"The column {header} is empty, so rows stay in file order.")
             return None, False
-        if count := np.count_nonzero(blank & self.kept):
+        if count := int(np.count_nonzero(blank & self.kept)):
             self.notices.append(
                 f"{header} is blank in {counted(count, 'row')}. "
                 "Each stays beside that student's row before it in the file."
@@ -215,7 +215,7 @@ class _Reader:
     def _latency(self, latency: NDArray[np.float64]) -> NDArray[np.float64]:
         if MILLISECONDS.search(self.table.header[self.table.roles["latency"]]):
             latency = latency / 1000
-        if count := np.count_nonzero(latency < 0):
+        if count := int(np.count_nonzero(latency < 0)):
             self.notices.append(
                 f"The latency is negative in {counted(count, 'row')}, and is not used there."
             )
@@ -242,7 +242,7 @@ class _Reader:
         if log.step is not None:
             several = np.count_nonzero(np.bincount(log.step) > 1)
             notices.append(f"Answers with several skills, each counted for all: {several:,}.")
-        if count := np.count_nonzero(log.correct == UNOBSERVED):
+        if count := int(np.count_nonzero(log.correct == UNOBSERVED)):
             notices.append(
                 f"Kept as practice that was not observed: {counted(count, 'row')} with no answer."
             )
