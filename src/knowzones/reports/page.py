@@ -4,7 +4,7 @@ import hashlib
 import math
 from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
 from importlib.resources import files
 from typing import ClassVar
@@ -38,6 +38,7 @@ Cell = str | float | Swatch | Stack | None
 class Column:
     title: str
     format: str = ""  # For numbers, as `format()` takes it: ",d", ".2f", ".0%".
+    _: KW_ONLY
     best: Callable[[list[float]], float] | None = None  # `min` or `max`: underlines that value.
 
 

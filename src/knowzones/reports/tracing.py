@@ -13,13 +13,13 @@ from knowzones.reports.tracing_tables import scores_of
 SKILLS_DRAWN = 4
 ROWS_SHOWN = 2_000
 SCORES = {
-    "accuracy": Column("Accuracy", ".1%", max),
-    "accuracy_right": Column("On right", ".1%", max),
-    "accuracy_wrong": Column("On wrong", ".1%", max),
+    "accuracy": Column("Accuracy", ".1%", best=max),
+    "accuracy_right": Column("On right", ".1%", best=max),
+    "accuracy_wrong": Column("On wrong", ".1%", best=max),
     "majority": Column("Majority", ".1%"),
-    "auc": Column("AUC", ".3f", max),
-    "log_loss": Column("Log-loss", ".4f", min),
-    "rmse": Column("RMSE", ".4f", min),
+    "auc": Column("AUC", ".3f", best=max),
+    "log_loss": Column("Log-loss", ".4f", best=min),
+    "rmse": Column("RMSE", ".4f", best=min),
     "baseline_rmse": Column("RMSE of the mean", ".4f"),
 }
 CRITERIA = {"validation": "validation", "bic": "BIC", "aic": "AIC"}
@@ -84,10 +84,10 @@ def paper_table(table: Sequence[Row], model: str, strategy: str = "uniform") -> 
         "description": Column("Parameterization"),
         "rank": Column("Rank", "d"),
         "size": Column("Size", ",d"),
-        "log_likelihood": Column("Log-likelihood", ",.0f", max),
-        "aic": Column("AIC", ",.0f", min),
-        "bic": Column("BIC", ",.0f", min),
-        "validation": Column("Validation", ".4f", min),
+        "log_likelihood": Column("Log-likelihood", ",.0f", best=max),
+        "aic": Column("AIC", ",.0f", best=min),
+        "bic": Column("BIC", ",.0f", best=min),
+        "validation": Column("Validation", ".4f", best=min),
     }
     columns = fit | {name: SCORES[name] for name in scores_of(model)}
     rows = sorted(table, key=lambda row: row["size" if strategy == "uniform" else "rank"])
