@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from knowzones.apps.comparisons import api as comparisons
 from knowzones.apps.courses import api as courses
+from knowzones.apps.dashboards import api as dashboards
 from knowzones.apps.exams import api as exams
 from knowzones.apps.grading import api as grading
 from knowzones.apps.graphs import api as graphs
@@ -104,6 +105,7 @@ def fill(course, instructor, grader, run_jobs):
     validation.start_study(course, instructor)
     run_jobs()
 
+    dashboards.share_reports([student], days=7, by=instructor)
     page = paper.pages.get()
     rows = actr | {
         "course_id": course,
@@ -113,6 +115,7 @@ def fill(course, instructor, grader, run_jobs):
         "concept_id": course.concepts.get(name="Sorting"),
         "link_id": course.links.first(),
         "relation_id": course.relations.get(),
+        "share_id": student.share_links.get(),
         "exam_id": exam,
         "question_id": question,
         "upload_id": upload,
@@ -137,6 +140,8 @@ def fill(course, instructor, grader, run_jobs):
         "export_run_result": {"name": "outcomes.csv"},
         "export_study_file": {"name": "data.csv"},
         "restore_study": {"run_id": actr["comparison"].pk},
+        "list_class_table": {"name": "reteach"},
+        "export_class_table": {"name": "reteach"},
         "list_table": {"name": "parameters"},
         "export_result": {"name": "report.html"},
         "list_findings": {"name": "matching"},

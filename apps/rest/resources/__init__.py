@@ -5,6 +5,7 @@ from . import (
     analyses,
     answers,
     courses,
+    dashboards,
     data_sets,
     exams,
     grading,
@@ -27,7 +28,7 @@ FAMILIES = [
     module.routes
     for module in (
         *(courses, members, students, graphs, exams, questions, uploads, scans, answers, grading),
-        *(zones, validation, releases, data_sets, analyses),
+        *(zones, dashboards, validation, releases, data_sets, analyses),
         *(actr_models, studies, runs, jobs, privacy),
     )
 ]
