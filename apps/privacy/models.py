@@ -42,8 +42,10 @@ class Entry(models.Model):
         indexes = [models.Index(fields=["course_id", "id"], name="entries_of_course")]
         verbose_name_plural = "entries"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
-        super().save(**options | {"force_insert": True})
+    def save(self, *args: Any, **options: Any) -> None:
+        if not self._state.adding:
+            _refuse()
+        super().save(*args, **options)
 
     delete = _refuse
 

@@ -69,7 +69,7 @@ def test_it_holds_no_file_name_and_no_secret(course, instructor, outsider, clien
 
 def test_an_entry_cannot_be_changed(course, instructor):
     entry, entries = api.entries_of(course).get(), api.Entry.objects.all()
-    for change in (entry.delete, entries.delete, lambda: entries.update(email="")):
+    for change in (entry.save, entry.delete, entries.delete, lambda: entries.update(email="")):
         with pytest.raises(TypeError, match="append-only"):
             change()
 
