@@ -47,7 +47,7 @@ def check_known(migrations: set[Migration], holder: str) -> None:
 
 
 def tables_after(migrations: Collection[Migration]) -> dict[str, Table]:
-    state = MigrationLoader(None).project_state(sorted(migrations))  # type: ignore[arg-type]
+    state = MigrationLoader(None).project_state(sorted(migrations))
     return {
         model._meta.db_table: model
         for model in state.apps.get_models(include_auto_created=True)
