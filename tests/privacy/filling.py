@@ -61,7 +61,7 @@ def fill(course, instructor, grader, researcher, run_jobs, mark):
     start_study(course, instructor)
     run_jobs()
     made.shared = share_reports([made.student], days=7, by=instructor)[0].split("/")[-2]
-    made.share_link = made.student.share_links.get()
+    made.share = made.student.share_links.get()
     made.join = courses.invite(course, courses.Role.GRADER, by=instructor, note=probe("note"))
     made.invitation = course.invitations.get()
     made.member = course.memberships.get(user=grader)

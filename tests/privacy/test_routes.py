@@ -67,6 +67,8 @@ VARIANTS = {
     "export_zones": [{"?": {"format": suffix}} for suffix in SHEETS],
     "export_points": [{"?": {"layout": layout}} for layout in LAYOUTS],
     "export_study_file": [{"name": "data.csv"}],
+    "list_class_table": [{"name": "reteach"}],
+    "export_class_table": [{"name": "grid", "?": {"format": suffix}} for suffix in SHEETS],
     "list_table": [{"name": "parameters"}],
     "list_run_table": [{"name": "outcomes"}],
     "list_findings": [{"name": "matching"}],
@@ -127,7 +129,7 @@ def values_for(route, made):
     values = {}
     for before, name in re.findall(r"([\w-]*)/?\.?<(?:\w+:)?(\w+)>", route.pattern):
         kind = PKS[before] if name == "pk" else name.removesuffix("_id")
-        kind = "share_link" if (kind, before) == ("link", "revoke") else kind
+        kind = "share" if (kind, before) == ("link", "revoke") else kind
         thing = getattr(made, kind, None)
         values[name] = getattr(thing, "pk", thing)
     special = {
