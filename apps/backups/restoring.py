@@ -89,6 +89,10 @@ def _migrate_to(migrations: set[schema.Migration]) -> None:
     steps = executor.migration_plan(newest, clean_start=True)
     plan = [step for step in steps if (step[0].app_label, step[0].name) in migrations]
     executor.migrate(newest, plan)
+    if connection.vendor == "postgresql":
+        # Adding a foreign key makes it immediate until the commit, and rows come in any order.
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
 
 
 def _fill(archive: ZipFile, written: dict[str, Any], tables: dict[str, schema.Table]) -> int:
