@@ -62,7 +62,8 @@ def judge(
     now = timezone.now()
     if applied := [answer for answer in bases if answer.pk not in only_recorded]:
         Judgement.objects.filter(answer__in=applied, current=True).update(current=False)
-        marked = [answer for answer in applied if points not in (None, answer.points)]
+        # An imported mark that a grader confirms becomes theirs, and so outlives the import.
+        marked = [a for a in applied if points is not None and (points != a.points or a.source_id)]
         ReplacedMark.objects.bulk_create(
             ReplacedMark(
                 answer=answer,

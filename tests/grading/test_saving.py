@@ -147,3 +147,14 @@ def test_a_group_is_saved_but_for_the_answer_that_changed(answered, tag, counted
         tag(graders[1], answers, "111")
     assert raised.value.revisions == {answers[0].pk: 1}
     assert counted() == {"S000": "100", "S001": "111"}
+
+
+def test_a_confirmed_mark_outlives_its_import(course, question, tag, grader, instructor):
+    files = {"marks.csv": b"student,Q1\na,3\nb,3\n"}
+    import_files(course, instructor, files, question.exam)
+    confirmed, only_tagged = question.answers.order_by("student")
+    tag(grader, [confirmed], "100", points=3)
+    tag(grader, [only_tagged], "100")
+    undo_import(course, course.imports.get().pk)
+    assert [answer.points for answer in question.answers.order_by("student")] == [3, None]
+    assert [version.points for version in history(confirmed, instructor)] == [3]
