@@ -12,7 +12,6 @@ from .actr.library import (
 )
 from .actr.results import RunResults, results_of_run
 from .actr.runs import (
-    cancel_run,
     command_of_run,
     delete_run,
     runs_of,
@@ -83,7 +82,6 @@ __all__ = [
     "analyses_of",
     "bin_column",
     "bins_text",
-    "cancel_run",
     "candidates_so_far",
     "command_for",
     "command_of_run",

@@ -169,7 +169,7 @@ def test_an_overruled_count_reaches_the_variant_and_the_result(client, study, mo
 def test_cancelling_and_deleting_stop_the_work(client, study, run_jobs):
     run = api.start_comparison(study)
     jobs.run(run.job_id, heartbeat=False)
-    api.cancel_run(run)
+    jobs.cancel(run.job)
     assert not run_jobs()
     assert "Cancelled" in client.get(url("run", run.pk)).text
     api.start_comparison(study)

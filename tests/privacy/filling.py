@@ -13,6 +13,7 @@ from knowzones.apps.dashboards.api import share_reports
 from knowzones.apps.exams.contents import store_pictures
 from knowzones.apps.grading import api as grading
 from knowzones.apps.graphs.api import find_concepts
+from knowzones.apps.jobs.api import cancel
 from knowzones.apps.responses import api as responses
 from knowzones.apps.rest.api import Token, create_token
 from knowzones.apps.scans import api as scans
@@ -153,7 +154,7 @@ def _research(made, owner):
     made.study = research.import_study(owner, files)
     research.revise_study(made.study, {"title": probe("study")})
     made.comparison = research.start_comparison(made.study)
-    research.cancel_run(made.comparison)  # It would take longer than all the rest.
+    cancel(made.comparison.job)  # It would take longer than all the rest.
     text = f"; {probe('model')}\n{STUDY_FILES['choice.lisp']}"
     made.model = research.add_model_file(owner, Source(file_name("model", "lisp"), text.encode()))
     made.run = research.start_simulation(made.model, research.Simulation(runs=50))

@@ -10,6 +10,7 @@ from knowzones.apps.dashboards import api as dashboards
 from knowzones.apps.exams import api as exams
 from knowzones.apps.grading import api as grading
 from knowzones.apps.graphs import api as graphs
+from knowzones.apps.jobs import api as jobs
 from knowzones.apps.responses import api as responses
 from knowzones.apps.rest.resources import FAMILIES
 from knowzones.apps.scans import api as scans
@@ -153,7 +154,7 @@ def _actr(user):
     study = comparisons.import_study(user, [Source(n, text.encode()) for n, text in files.items()])
     comparisons.start_count(study)
     comparison = comparisons.start_comparison(study)
-    comparisons.cancel_run(comparison)  # It would take longer than all the rest.
+    jobs.cancel(comparison.job)  # It would take longer than all the rest.
     model = comparisons.model_files_of(user).get()
     run = comparisons.start_simulation(model, comparisons.Simulation(runs=100))
     return {"study_id": study, "model_id": model, "run_id": run, "comparison": comparison}

@@ -1,4 +1,4 @@
-"""Starting, stopping and deleting traces, simulations and comparisons."""
+"""Starting and deleting traces, simulations and comparisons."""
 
 from dataclasses import asdict
 from typing import Any
@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from knowzones import __version__
 
 from ...courses.api import User
-from ...jobs.api import Job, cancel, submit
+from ...jobs.api import Job, submit
 from ..models import ModelFile, Run, Study
 from . import work
 from .library import read_model_file
@@ -49,11 +49,6 @@ def start_comparison(study: Study) -> Run:
         simulated=design.simulated_data,
     )
     return _queued(run, work.COMPARE)
-
-
-def cancel_run(run: Run) -> None:
-    if run.job:
-        cancel(run.job)
 
 
 def delete_run(run: Run) -> None:
