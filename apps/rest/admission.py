@@ -1,5 +1,6 @@
 """Who is calling, and whether they call too often."""
 
+import threading
 from typing import Any
 
 from django.conf import settings
@@ -34,6 +35,12 @@ class Requests(UserRateThrottle):
     """Counted by user, so that making more tokens buys nothing."""
 
     scope = "requests"
+    _counting = threading.Lock()
+
+    def allow_request(self, request: Request, view: Any) -> bool:
+        # The count is read and then stored, so calls sent together would count as one.
+        with self._counting:
+            return super().allow_request(request, view)
 
     def get_rate(self) -> str:
         return f"{settings.API_CALLS_A_MINUTE[self.scope]}/minute"
