@@ -182,7 +182,7 @@ AUTH_PASSWORD_VALIDATORS = [
         "CommonPasswordValidator": {},
         "NumericPasswordValidator": {},
     }.items()
-]
+] + [{"NAME": "knowzones.config.passwords.EndOtherWaysIn", "OPTIONS": {}}]
 AUTHENTICATION_BACKENDS = ["knowzones.apps.accounts.throttling.ThrottledPasswords"]
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 IDENTITY_PROVIDER = environment.identity_provider()

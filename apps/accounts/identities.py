@@ -33,6 +33,10 @@ def connect(user: User, claims: Claims) -> None:
         raise InputError("That sign-in belongs to another account here.") from None
 
 
+def disconnect(user: User) -> None:
+    Identity.objects.filter(user=user).delete()
+
+
 @transaction.atomic
 def admit(claims: Claims, invitation: Invitation | None) -> User:
     """A new account, with no password."""

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from knowzones.errors import InputError
 
-from ..courses.api import find_invitation
+from ..courses.api import NEW_PASSWORD_NOTICE, find_invitation
 from . import identities, provider, throttling
 from .forms import ForgottenForm, NewPasswordForm
 from .resets import email_reset_link
@@ -45,7 +45,7 @@ class Reset(PasswordResetConfirmView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         throttling.forgive(form.user.email)
-        messages.success(self.request, "Your password is set, and other devices are signed out.")
+        messages.success(self.request, NEW_PASSWORD_NOTICE)
         return super().form_valid(form)
 
 

@@ -3,7 +3,7 @@
 from .access import Request, course_view, courses_of, membership_in
 from .changes import changing, course_changed, lock
 from .downloads import download, download_table
-from .forms import PASSWORD_HELP
+from .forms import NEW_PASSWORD_NOTICE, PASSWORD_HELP
 from .invitations import (
     accept_invitation,
     adds_nothing,
@@ -29,6 +29,7 @@ from .students import Match, Person, edit_student, enrol, match
 from .tokens import new_token, token_hash
 
 __all__ = [
+    "NEW_PASSWORD_NOTICE",
     "PASSWORD_HELP",
     "Course",
     "Identifier",

@@ -23,6 +23,10 @@ def revoke_token(token: Token) -> None:
     token.delete()
 
 
+def revoke_tokens_of(user: User) -> None:
+    user.tokens.all().delete()
+
+
 def use_token(secret: str) -> Token | None:
     """The token with this secret, if it still opens an account."""
     tokens = Token.objects.filter(secret_hash=token_hash(secret))

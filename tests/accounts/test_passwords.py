@@ -2,10 +2,15 @@ import re
 from datetime import timedelta
 from io import StringIO
 
+import pytest
 from django.core.management import call_command
 from django.utils import timezone
-from knowzones.apps.accounts.models import Attempt
+from knowzones.apps.accounts.models import Attempt, Identity
+from knowzones.apps.accounts.resets import reset_link
+from knowzones.apps.courses.api import Role, invite, pending_invitations
+from knowzones.apps.rest.api import create_token
 from tests.conftest import PASSWORD
+from tests.rest.test_tokens import status_with
 from tests.system.server import eventually
 
 NEW = dict.fromkeys(["new_password1", "new_password2"], "quiet orange ladder")
@@ -44,3 +49,29 @@ def test_an_emailed_link_works_once(client, client_of, grader, settings, mailout
     client.post(client.get(link).url, NEW)
     assert (client.get("/").status_code, elsewhere.get("/").status_code) == (200, 302)
     assert "no longer works" in client.get(link).text
+
+
+@pytest.mark.parametrize("how", ["reset", "change"])
+def test_a_new_password_ends_the_ways_in_that_the_old_one_opened(
+    client_of, grader, instructor, how
+):
+    own, others = create_token(grader, "x"), create_token(instructor, "x")
+    Identity.objects.create(user=grader, issuer="https://login.example.edu", subject="intruder")
+    client = client_of(grader)
+    client.post("/account/", {"name": "Renamed"})
+    assert (status_with(own), Identity.objects.count()) == (200, 1)
+    grader.refresh_from_db()
+    address = client.get(reset_link(grader)).url if how == "reset" else "/account/"
+    assert client.post(address, NEW | {"old_password": PASSWORD}).status_code == 302
+    assert (status_with(own), status_with(others), Identity.objects.count()) == (401, 200, 0)
+
+
+def test_a_closed_account_has_no_way_in(client, client_of, course, instructor):
+    session, token = client_of(instructor), create_token(instructor, "x")
+    invite(course, role=Role.INSTRUCTOR, by=instructor)
+    call_command("closeaccount", instructor.email.upper(), stdout=StringIO())
+    assert (session.get("/").status_code, status_with(token)) == (302, 401)
+    assert "do not match" in sign_in(client, instructor).text
+    assert not pending_invitations(course)
+    call_command("closeaccount", instructor.email, "--reopen", stdout=StringIO())
+    assert sign_in(client, instructor).status_code == 302

@@ -31,7 +31,7 @@ def account(request: api.Request) -> HttpResponse:
         messages.success(request, "Your name is saved.")
     elif password_form.is_valid():
         update_session_auth_hash(request, password_form.save())
-        messages.success(request, "Your password is changed, and other devices are signed out.")
+        messages.success(request, api.NEW_PASSWORD_NOTICE)
     else:
         forms = {"name_form": name_form, "password_form": password_form}
         return render(request, "courses/account.html", forms)

@@ -1,0 +1,5 @@
+"""What the accounts app offers."""
+
+from .identities import disconnect
+
+__all__ = ["disconnect"]
