@@ -7,6 +7,7 @@ from functools import partial
 from django.db import transaction
 
 from knowzones.errors import InputError
+from knowzones.formats.layouts.results.rubric import RUBRIC_KEYS
 
 from ..comparisons.api import revoke_release
 from ..courses.api import Course, Student, changing, lock
@@ -66,7 +67,11 @@ def _clear_imports(course: Course, remaining: set[int], scrub: Scrub) -> None:
         if record := upload.changes.get("students"):
             record["edited"] = [edit for edit in record["edited"] if edit[0] in remaining]
         upload.name = scrub(upload.name)[:255]
-        upload.save(update_fields=["name", "changes"])
+        # A reply can be filed under a student's id. Only those about a rubric are used again.
+        replies = upload.options.get("answers", {})
+        kept = {key: reply for key, reply in replies.items() if key.startswith(RUBRIC_KEYS)}
+        upload.options = {"answers": kept}
+        upload.save(update_fields=["name", "changes", "options"])
 
 
 def _clear_scans(course: Course, scrub: Scrub) -> None:

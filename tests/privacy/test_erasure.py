@@ -12,6 +12,8 @@ from knowzones.apps.inference.api import status_of
 from knowzones.apps.privacy import api
 from knowzones.apps.responses.api import Answer, import_files, merge_students, undo_import
 
+from knowzones.formats.layouts.results.rubric import RUBRIC_KEYS
+
 
 def text_of(value):
     if not isinstance(value, bytes | memoryview):
@@ -78,6 +80,15 @@ def test_a_record_that_was_merged_into_theirs_goes_too(course, instructor, run_j
     api.erase_student(course.students.get(), "first7")
     assert [tables_holding(word) for word in ("first7", "second7", "Lee")] == [set()] * 3
     run_jobs()
+
+
+def test_a_reply_about_their_rows_goes_too(course, instructor):
+    import_files(course, instructor, {"marks.csv": b"student,Q1\nPoints possible,1\nfirst7,1\n"})
+    rubric = {f"{RUBRIC_KEYS[0]}Q1": "shown"}
+    course.imports.update(options={"answers": {"twice:first7": "3", **rubric}})
+    api.erase_student(course.students.get(), "first7")
+    assert tables_holding("first7") == set()
+    assert course.imports.get().options == {"answers": rubric}
 
 
 def test_an_export_holds_all_of_one_student_and_nobody_else(filled, instructor, client_of):
