@@ -15,7 +15,7 @@ WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?\w+')
 BOOKKEEPING = re.compile(r'(django_session|grading_claim|privacy_entry|UPDATE "rest_token)$')
 GRADING = {"grading:save", "save"}
 # Reading these through the API takes students' records away as surely as a download does.
-RECORDS = re.compile(r"/(students|answers|zones|class)/")
+RECORDS = re.compile(r"/(students|answers|zones|class|papers|pages|validation|next-questions)/")
 
 
 def audit(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:

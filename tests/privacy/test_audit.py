@@ -39,6 +39,15 @@ def test_pages_and_the_api_are_logged_alike(course, instructor, client_of):
     assert "Rename the course" not in page
 
 
+def test_scans_and_findings_read_through_the_api_are_exports(filled, instructor):
+    script = Client(headers={"Authorization": f"Bearer {create_token(instructor, 'script')}"})
+    exports, page = api.entries_of(filled.course).filter(kind="export"), filled.page
+    for path in (f"pages/{page.pk}", f"scans/{page.paper.scan_id}/papers/", "validation/"):
+        before = exports.count()
+        assert script.get(f"/api/v1/courses/{filled.course.pk}/{path}").status_code == 200
+        assert exports.count() == before + 1, path
+
+
 @pytest.mark.django_db(transaction=True)
 def test_an_entry_is_kept_or_lost_with_its_change(course, instructor, client_of, monkeypatch):
     def fail(*_, **__):
