@@ -61,6 +61,10 @@ services:
     <<: *app
     command: [knowzones, manage, worker, research, --concurrency, "${RESEARCH_WORKERS:-2}"]
 
+  quick:
+    <<: *app
+    command: [knowzones, manage, worker, quick, --concurrency, "${QUICK_WORKERS:-1}"]
+
   sweeper:
     <<: *app
     command: [knowzones, manage, sweeper]

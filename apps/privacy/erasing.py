@@ -7,7 +7,6 @@ from functools import partial
 from django.db import transaction
 
 from knowzones.errors import InputError
-from knowzones.formats.layouts.results.rubric import RUBRIC_KEYS
 
 from ..comparisons.api import revoke_release
 from ..courses.api import Course, Student, changing, lock
@@ -62,16 +61,12 @@ def _mentions(student: Student) -> re.Pattern[str]:
 def _clear_imports(course: Course, remaining: set[int], scrub: Scrub) -> None:
     # A row cannot be cut out of every kind of file, and a file is not read again once applied.
     course.imports.filter(state=Import.State.WAITING).delete()
-    course.imports.update(data=b"")
     for upload in course.imports.all():
         if record := upload.changes.get("students"):
             record["edited"] = [edit for edit in record["edited"] if edit[0] in remaining]
         upload.name = scrub(upload.name)[:255]
-        # A reply can be filed under a student's id. Only those about a rubric are used again.
-        replies = upload.options.get("answers", {})
-        kept = {key: reply for key, reply in replies.items() if key.startswith(RUBRIC_KEYS)}
-        upload.options = {"answers": kept}
-        upload.save(update_fields=["name", "changes", "options"])
+        upload.save(update_fields=["name", "changes"])
+        upload.forget_file()
 
 
 def _clear_scans(course: Course, scrub: Scrub) -> None:

@@ -1,6 +1,7 @@
 from django.db import models
 
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES
+from knowzones.formats.layouts.results.rubric import RUBRIC_KEYS
 
 from ..courses.api import Course, Student, User
 from ..exams.api import Question
@@ -42,6 +43,16 @@ class Import(models.Model):
 
     class Meta:
         ordering = ["id"]
+
+    @property
+    def rubric_replies(self) -> dict[str, str]:
+        replies = self.options.get("answers", {})
+        return {key: reply for key, reply in replies.items() if key.startswith(RUBRIC_KEYS)}
+
+    def forget_file(self) -> None:
+        """Drop the file and the replies, which can name students. A rubric's are used again."""
+        self.data, self.options = b"", {"answers": self.rubric_replies}
+        self.save(update_fields=["data", "options"])
 
 
 class Answer(models.Model):

@@ -29,6 +29,7 @@ def undo_import(course: Course, import_id: int) -> Import:
             raise InputError(f"{upload.name} cannot be undone. {error}") from error
         upload.state, upload.undone_at = Import.State.UNDONE, timezone.now()
         upload.save(update_fields=["state", "undone_at"])
+        upload.forget_file()  # Students who go with the import could no longer be erased from it.
         _tidy(course)
     return upload
 

@@ -11,7 +11,6 @@ from django.db.models.functions import Coalesce
 
 from knowzones.errors import InputError
 from knowzones.formats import LIMITS, ReadOptions, Source
-from knowzones.formats.layouts.results.rubric import RUBRIC_KEYS
 
 from ..courses.api import Course, User, lock
 from .models import Import
@@ -54,9 +53,7 @@ def receive(
 def _rubric_as_before(course: Course, name: str) -> dict[str, Any]:
     """An export that comes again, after a regrade, starts with its rubric mapped as it was."""
     earlier = course.imports.filter(name=name, state=Import.State.APPLIED).defer("changes").last()
-    answers = earlier.options.get("answers", {}) if earlier else {}
-    kept = {key: reply for key, reply in answers.items() if key.startswith(RUBRIC_KEYS)}
-    return {"answers": kept} if kept else {}
+    return {"answers": earlier.rubric_replies} if earlier and earlier.rubric_replies else {}
 
 
 def waiting(course: Course, batch: UUID) -> QuerySet[Import]:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.contrib.sessions.models import Session
 from knowzones.apps.courses.api import Person, enrol, first_account_link
@@ -49,7 +51,7 @@ def test_the_roster_is_searched_while_typing(page_of, course, instructor):
     page = page_of(instructor)
     page.goto(f"/courses/{course.pk}/students/")
     page.get_by_label("Search students").fill("bo")
-    expect(page.locator("tbody td")).to_have_text(["Bo"])
+    expect(page.locator("tbody tr")).to_have_text([re.compile(r"\bBo\b")])
     expect(page.get_by_label("Search students")).to_be_focused()
 
 

@@ -19,6 +19,13 @@ def undo(course):
     return lambda name: api.undo_import(course, course.imports.filter(name=name).last().pk)
 
 
+def test_an_undone_file_is_not_kept(course, load, undo):
+    load("marks.csv")
+    assert b"0429" in bytes(course.imports.get().data)
+    undo("marks.csv")
+    assert bytes(course.imports.get().data) == b""
+
+
 @pytest.mark.parametrize("kind", CORRECTIONS)
 def test_undo_restores_what_was_replaced(course, load, seen, undo, kind):
     load(*ALL)

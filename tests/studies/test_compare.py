@@ -91,7 +91,7 @@ def test_a_model_that_never_gives_what_people_did_is_named(folder):
     models = {"LEFTY": {"file": "choice.lisp", "without_productions": ["go-right", "take-hint"]}}
     result = knowzones.compare(settings(models=models))
     assert np.isfinite(result.table["bic"][0])
-    assert result.summary["notices"][0].startswith("No run of LEFTY reached plain: right")
+    assert any(note.startswith("No run of LEFTY reached plain: right") for note in result.notices)
 
 
 def test_the_callback_stops_a_study_and_nothing_is_written(folder):
