@@ -21,7 +21,6 @@ def simulate(instructor, students, skills):
     from knowzones.apps.exams.api import Question, set_skills
     from knowzones.apps.graphs.api import add_links
     from knowzones.apps.responses.api import Mark, store_marks
-
     from knowzones.engine.zones.vocabulary import Link, Skill
 
     rng = np.random.default_rng(0)
@@ -46,6 +45,7 @@ def simulate(instructor, students, skills):
 
 def measure(client, instructor, students, skills):
     from django.urls import reverse
+
     from knowzones.apps.dashboards.api import share_reports
     from knowzones.apps.inference import api as inference
 
@@ -86,6 +86,7 @@ def main():
     django.setup()
     from django.core.management import call_command
     from django.test import Client
+
     from knowzones.apps.courses.api import User
 
     call_command("migrate", verbosity=0)

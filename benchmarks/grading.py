@@ -21,6 +21,7 @@ from urllib.parse import urlencode, urlsplit
 
 import django
 import numpy as np
+
 from tests.system.server import eventually, serving
 
 GRADERS, STUDENTS, QUESTIONS, SKILLS = 20, 300, 8, 6
@@ -32,11 +33,11 @@ CSRF = "b" * 32
 def simulate(name):
     """A course in which every answer differs and is unmarked, and a sign-in for each grader."""
     from django.test import Client
+
     from knowzones.apps.courses.api import Person, Role, User, create_course, enrol
     from knowzones.apps.exams import api as exams
     from knowzones.apps.graphs.api import add_links
     from knowzones.apps.responses.api import Mark, store_marks
-
     from knowzones.engine.zones.vocabulary import Link, Skill
 
     rng = random.Random(0)

@@ -12,7 +12,6 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from tests.network.enumeration import enumerate_posterior
 
 import knowzones
 from benchmarks.curriculum import gated, paced, simulate
@@ -22,6 +21,7 @@ from knowzones.engine.zones.assessment import Assessment, infer
 from knowzones.engine.zones.evidence import Evidence
 from knowzones.engine.zones.network import posterior
 from knowzones.engine.zones.vocabulary import Link, Zone
+from tests.network.enumeration import enumerate_posterior
 
 CLASSES = {30: 10, 1000: 2}  # How many classes of each size.
 SIX_ZONES = (Zone.VKS, Zone.DKS, Zone.PKS, Zone.PNS, Zone.DNS, Zone.VNS)

@@ -14,10 +14,10 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import django
-from tests.system.server import eventually, serving
 
 from benchmarks.dashboards import simulate
 from benchmarks.tables import duration, print_table
+from tests.system.server import eventually, serving
 
 SIZES = ((300, 100), (300, 400), (300, 1000))  # There is a question for every five skills.
 REPEATS = 5
@@ -25,6 +25,7 @@ REPEATS = 5
 
 def measure(server, students, skills):
     from django.urls import reverse
+
     from knowzones.apps.courses.api import User
     from knowzones.apps.exams.api import QuestionSkill
     from knowzones.apps.responses.api import store_tags

@@ -26,7 +26,6 @@ def simulated_marks(seed: int) -> bytes:
 def measure() -> list[list[str]]:
     from knowzones.apps.courses.api import Course
     from knowzones.apps.responses import api
-
     from knowzones.formats import Source
 
     rows = []

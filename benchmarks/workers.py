@@ -12,12 +12,12 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 import pandas as pd
-from tests.system.server import eventually
-from tests.system.stack import composed
 
 import knowzones
 from benchmarks.measuring import timed
 from knowzones.engine.tracing.simulation import simulate_log
+from tests.system.server import eventually
+from tests.system.stack import composed
 
 START = """
 import time

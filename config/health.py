@@ -5,8 +5,9 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
-from knowzones.apps.jobs.api import Job
 from redis import Redis, RedisError
+
+from knowzones.apps.jobs.api import Job
 
 
 def fault() -> str | None:

@@ -8,10 +8,11 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import connection
+from waitress import create_server
+
 from knowzones.apps.backups.api import upgrade
 from knowzones.apps.courses.api import first_account_link
 from knowzones.apps.jobs.api import Queue
-from waitress import create_server
 
 from .supervisor import supervising
 from .wsgi import application

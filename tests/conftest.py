@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from django.test import Client
+
 from knowzones.apps.courses.api import Course, Membership, Role, User
 from knowzones.apps.jobs import api as jobs
 from knowzones.apps.jobs.running import CRASHED

@@ -2,8 +2,9 @@ import threading
 
 import pytest
 from joserfc.jwk import RSAKey
-from knowzones.apps.courses.api import Role, User, invite
 from playwright.sync_api import expect
+
+from knowzones.apps.courses.api import Role, User, invite
 from tests.accounts.provider import CLIENT, SECRET, Provider
 
 

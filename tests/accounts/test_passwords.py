@@ -5,6 +5,7 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 from django.utils import timezone
+
 from knowzones.apps.accounts.models import Attempt, Identity
 from knowzones.apps.accounts.resets import reset_link
 from knowzones.apps.courses.api import Role, invite, pending_invitations

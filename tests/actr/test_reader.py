@@ -4,13 +4,13 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.actr.rules import ANY_FACT, ONE, RULES, TYPED, YES_NO, Rule, ask, say
 
 from knowzones import InputError
 from knowzones.engine.actr.model import Text
 from knowzones.engine.actr.simulator import Simulator
 from knowzones.engine.actr.tally import RunLimits
 from knowzones.formats.actr import parse_model, read_model, read_value
+from tests.actr.rules import ANY_FACT, ONE, RULES, TYPED, YES_NO, Rule, ask, say
 
 AS_WRITTEN = """;;; -*- Mode: Lisp -*-  Café's orders (
 (in-package :cl-user)

@@ -2,11 +2,11 @@ import csv
 from math import sqrt
 
 import pytest
-from tests.actr.rules import RULES
 
 import knowzones
 from knowzones.engine.actr.simulator import Simulator
 from knowzones.formats.actr import parse_model
+from tests.actr.rules import RULES
 
 
 @pytest.mark.parametrize("name", RULES)

@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from scipy.stats import binomtest
-from tests.actr.rules import TWO, Rule, ask, p, say
 
 import knowzones
 from knowzones.cli import main
+from tests.actr.rules import TWO, Rule, ask, p, say
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from tests.actr.rules import FAN, IMAGINE_AND_STORE, ONE, SPREAD, TWO, YES_NO, Rule, ask, p, say
 
 from knowzones import InputError
 from knowzones.engine.actr.model import Condition
@@ -10,6 +9,7 @@ from knowzones.engine.actr.simulator import Simulator
 from knowzones.engine.actr.tally import RunLimits
 from knowzones.engine.progress import Cancelled
 from knowzones.formats.actr import parse_model
+from tests.actr.rules import FAN, IMAGINE_AND_STORE, ONE, SPREAD, TWO, YES_NO, Rule, ask, p, say
 
 NOISY = ":esc t :egs 0.5 :ans 0.5"
 SPIN = p("spin", "next", "", "next")

@@ -31,6 +31,8 @@ def run_jobs():
 
 
 def fill():
+    from PIL import Image
+
     from knowzones.apps.accounts.models import Identity
     from knowzones.apps.courses import api as courses
     from knowzones.apps.dashboards.api import share_reports
@@ -41,7 +43,6 @@ def fill():
     from knowzones.apps.responses.api import import_files
     from knowzones.apps.rest.api import create_token
     from knowzones.apps.scans import api as scans
-    from PIL import Image
     from tests.questions.samples import zipped
 
     user = courses.User.objects.create_user("teacher@example.edu", "Zoë 先生", PASSWORD)
@@ -89,7 +90,6 @@ def fill():
 def _fill_research(course, user):
     from knowzones.apps.comparisons import api
     from knowzones.apps.comparisons.actr.importing import STUDIES
-
     from knowzones.engine.tracing.settings import SearchSettings
     from knowzones.formats import Source
 
@@ -127,9 +127,9 @@ def main():
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
     from django.apps import apps
-    from knowzones.apps.backups.api import back_up, upgrade
 
     from knowzones import __version__
+    from knowzones.apps.backups.api import back_up, upgrade
 
     upgrade(print)
     fill()

@@ -6,13 +6,13 @@ from zipfile import ZipFile
 import pytest
 from django.apps import apps
 from django.core.management import call_command
+
 from knowzones.apps.backups.api import back_up, restore, upgrade
 from knowzones.apps.courses.api import Course, User
+from knowzones.errors import InputError
 from tests.backups.filling import PASSWORD, STORED, fill, reading
 from tests.system.server import KNOWZONES
 from tests.system.stack import AVAILABLE, composed
-
-from knowzones.errors import InputError
 
 pytestmark = pytest.mark.django_db(transaction=True)
 NEWEST = max(STORED.glob("*.zip"))

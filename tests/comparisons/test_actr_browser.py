@@ -1,9 +1,9 @@
 import pytest
-from knowzones.apps.comparisons import api
 from playwright.sync_api import expect
-from tests.studies.conftest import CHOICE, COUNTS
 
+from knowzones.apps.comparisons import api
 from knowzones.formats import Source
+from tests.studies.conftest import CHOICE, COUNTS
 
 pytestmark = pytest.mark.browser
 COMPILING_MS = 120_000

@@ -9,14 +9,14 @@ import pytest
 from click.testing import CliRunner
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from knowzones.apps.comparisons import api
-from knowzones.apps.jobs import api as jobs
 from python_calamine import CalamineWorkbook
-from tests.studies.conftest import CHOICE, COUNTS
 
 import knowzones
+from knowzones.apps.comparisons import api
+from knowzones.apps.jobs import api as jobs
 from knowzones.cli.simulate import command as simulate_command
 from knowzones.formats import Source, write_xlsx
+from tests.studies.conftest import CHOICE, COUNTS
 
 STUDY = """
 data = "tables/data.csv"

@@ -6,11 +6,11 @@ import pytest
 from click.testing import CliRunner
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from knowzones.apps.comparisons import api
-from knowzones.apps.jobs import api as jobs
 from python_calamine import CalamineWorkbook
 
 import knowzones
+from knowzones.apps.comparisons import api
+from knowzones.apps.jobs import api as jobs
 from knowzones.cli.search import command as search_command
 from knowzones.engine.tracing.settings import SearchSettings, TraceSettings
 from knowzones.formats import Source

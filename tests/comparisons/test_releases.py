@@ -3,10 +3,10 @@ import io
 import pandas as pd
 import pytest
 from django.urls import reverse
+
 from knowzones.apps.comparisons import api
 from knowzones.apps.jobs.api import Job
 from knowzones.apps.responses.api import import_files
-
 from knowzones.engine.tracing.settings import TraceSettings
 
 MAP = "question,concept,max\nQ1,Loops,20\nQ2,Loops,20\nQ2,Arrays,20\nQ3,Arrays,20\n"

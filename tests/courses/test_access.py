@@ -1,6 +1,7 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
+
 from knowzones.apps.courses.api import Role, courses_of, membership_in
 
 

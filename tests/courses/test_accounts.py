@@ -4,6 +4,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
+
 from knowzones.apps.courses import api
 from knowzones.apps.courses.api import Invitation, Role, User
 

@@ -2,8 +2,9 @@ import re
 
 import pytest
 from django.contrib.sessions.models import Session
-from knowzones.apps.courses.api import Person, enrol, first_account_link
 from playwright.sync_api import expect
+
+from knowzones.apps.courses.api import Person, enrol, first_account_link
 
 pytestmark = pytest.mark.browser
 

@@ -6,8 +6,8 @@ import pytest
 from django.conf import settings
 from django.test import Client
 from django.views.defaults import server_error
-from knowzones.apps.courses.api import Course, Role
 
+from knowzones.apps.courses.api import Course, Role
 from knowzones.engine.zones.vocabulary import Zone
 
 TOKENS = (settings.STATICFILES_DIRS[0] / "tokens.css").read_text(encoding="utf-8")

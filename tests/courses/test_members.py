@@ -4,9 +4,9 @@ from threading import Barrier
 
 import pytest
 from django.db import connections
+
 from knowzones.apps.courses import api
 from knowzones.apps.courses.api import Course, Membership, Role, User
-
 from knowzones.errors import InputError
 
 

@@ -1,4 +1,5 @@
 import pytest
+
 from knowzones.apps.courses.api import (
     Course,
     Identifier,
@@ -9,7 +10,6 @@ from knowzones.apps.courses.api import (
     match,
     search_students,
 )
-
 from knowzones.errors import InputError
 
 

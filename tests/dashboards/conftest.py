@@ -1,8 +1,8 @@
 import pytest
-from knowzones.apps.inference.api import change_settings
-from tests.inference.small_course import SmallCourse
 
+from knowzones.apps.inference.api import change_settings
 from knowzones.engine.zones.assessment import Settings
+from tests.inference.small_course import SmallCourse
 
 
 @pytest.fixture

@@ -4,12 +4,12 @@ from contextlib import closing
 import pypdfium2
 import pytest
 from django.urls import reverse
-from knowzones.apps.demo.api import PLANTED_GAP, create_demo
 from playwright.sync_api import expect
+
+from knowzones.apps.demo.api import PLANTED_GAP, create_demo
+from knowzones.engine.zones.vocabulary import Link
 from tests.graphs.steps import build_graph_by_typing
 from tests.inference.small_course import LINKS, MARKS, SmallCourse
-
-from knowzones.engine.zones.vocabulary import Link
 
 pytestmark = pytest.mark.browser
 

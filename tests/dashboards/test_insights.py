@@ -7,10 +7,10 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
-from knowzones.apps.dashboards.api import CLASS_TABLES, ShareLink, share_reports
-from knowzones.apps.exams.api import set_skills
 from python_calamine import CalamineWorkbook
 
+from knowzones.apps.dashboards.api import CLASS_TABLES, ShareLink, share_reports
+from knowzones.apps.exams.api import set_skills
 from knowzones.engine.zones.vocabulary import Skill
 
 SWAPPING = "?concept=Swapping&level=2"

@@ -5,14 +5,14 @@ from html import unescape
 import numpy as np
 import pytest
 from django.urls import reverse
+
 from knowzones.apps.dashboards import grid, picture
 from knowzones.apps.dashboards.figures import share
 from knowzones.apps.inference.api import change_settings
-from tests.inference.small_course import SmallCourse
-
 from knowzones.engine.zones.assessment import Settings
 from knowzones.engine.zones.claims import uncertain
 from knowzones.engine.zones.vocabulary import Link, Zone
+from tests.inference.small_course import SmallCourse
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from django.urls import reverse
+
 from knowzones.apps.courses.api import Course, courses_of
 from knowzones.apps.demo.api import PLANTED_GAP, create_demo, ensure_demo
 from knowzones.apps.demo.content import read_content
@@ -8,7 +9,6 @@ from knowzones.apps.demo.simulation import SEED, simulate
 from knowzones.apps.exams.api import exams_of
 from knowzones.apps.graphs.api import chapters_of, ontology_of
 from knowzones.apps.responses.api import evidence_of
-
 from knowzones.engine.zones.assessment import infer
 from knowzones.engine.zones.vocabulary import Zone
 

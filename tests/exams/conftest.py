@@ -1,4 +1,5 @@
 import pytest
+
 from knowzones.apps.courses.api import Person, enrol
 from knowzones.apps.exams import api
 from knowzones.apps.responses.api import Mark, store_marks

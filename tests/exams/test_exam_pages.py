@@ -2,8 +2,8 @@ import datetime
 
 import pytest
 from django.urls import reverse
-from knowzones.apps.exams import api
 
+from knowzones.apps.exams import api
 from knowzones.engine.zones.vocabulary import Skill
 
 

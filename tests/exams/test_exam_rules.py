@@ -1,8 +1,8 @@
 import pytest
+
 from knowzones.apps.exams import api
 from knowzones.apps.graphs.api import find_concepts
 from knowzones.apps.responses.api import Answer, store_tags
-
 from knowzones.engine.zones.vocabulary import Skill
 from knowzones.errors import InputError
 

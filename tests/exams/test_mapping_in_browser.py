@@ -1,8 +1,8 @@
 import pytest
 from django.urls import reverse
-from knowzones.apps.exams import api
 from playwright.sync_api import expect
 
+from knowzones.apps.exams import api
 from knowzones.engine.zones.vocabulary import Skill
 
 pytestmark = pytest.mark.browser

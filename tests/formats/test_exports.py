@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 import xlsxwriter
 from click.testing import CliRunner
-from tests.formats.samples import EXPORTS, RUBRIC, evaluations, export, zipped
 
 import knowzones
 from knowzones.cli import main
 from knowzones.errors import InputError
 from knowzones.formats import ReadOptions, Source, preview, preview_together, read
+from tests.formats.samples import EXPORTS, RUBRIC, evaluations, export, zipped
 
 NAN = np.nan
 RESULTS = [

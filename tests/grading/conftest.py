@@ -3,15 +3,15 @@ import io
 import uuid
 
 import pytest
+from PIL import Image, ImageDraw
+
 from knowzones.apps.courses.api import Person, Role, enrol
 from knowzones.apps.exams.api import create_exam, questions_named, set_skills, update_questions
 from knowzones.apps.grading import api
 from knowzones.apps.responses.api import Mark, evidence_of, store_marks
 from knowzones.apps.scans.models import Scan
-from PIL import Image, ImageDraw
-from tests.conftest import member
-
 from knowzones.engine.zones.vocabulary import Skill
+from tests.conftest import member
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 from django.urls import reverse
+
 from knowzones.apps.grading import api
 
 SECOND = {"kind": api.Grade.Kind.SECOND}

@@ -2,9 +2,9 @@ import uuid
 
 import pytest
 from django.utils import timezone
+
 from knowzones.apps.exams.api import Question, set_skills
 from knowzones.apps.grading import api
-
 from knowzones.engine.zones.vocabulary import Skill
 
 

@@ -1,10 +1,10 @@
 import pytest
 from django.urls import reverse
+from playwright.sync_api import expect
+
 from knowzones.apps.exams.api import edit_skills
 from knowzones.apps.grading import api
 from knowzones.apps.responses.api import Tag
-from playwright.sync_api import expect
-
 from knowzones.engine.zones.vocabulary import Skill
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]

@@ -3,9 +3,10 @@ import uuid
 
 import pytest
 from django.urls import reverse
+from PIL import Image
+
 from knowzones.apps.courses.api import Role
 from knowzones.apps.grading import api
-from PIL import Image
 
 
 @pytest.fixture

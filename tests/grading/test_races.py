@@ -4,11 +4,11 @@ import uuid
 from functools import partial
 
 import pytest
+
 from knowzones.apps.exams.api import edit_skills
 from knowzones.apps.grading import api
-from tests.jobs.test_races import together
-
 from knowzones.engine.zones.vocabulary import Skill
+from tests.jobs.test_races import together
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

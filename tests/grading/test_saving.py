@@ -2,11 +2,11 @@ import math
 import uuid
 
 import pytest
+
 from knowzones.apps.exams.api import edit_skills
 from knowzones.apps.grading import api
 from knowzones.apps.inference.api import status_of
 from knowzones.apps.responses.api import Judgement, import_files, undo_import
-
 from knowzones.engine.zones.vocabulary import Skill
 
 

@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import pytest
+
 from knowzones.apps.graphs.api import Chip, Edge, Node, draw
 from knowzones.apps.graphs.layout import lay_out
 

@@ -4,13 +4,13 @@ from xml.etree import ElementTree
 
 import pytest
 from django.urls import reverse
+
 from knowzones.apps.courses.api import Course
 from knowzones.apps.exams import api as exams
 from knowzones.apps.graphs import api
 from knowzones.apps.inference import api as inference
 from knowzones.apps.planning import api as planning
 from knowzones.apps.responses import api as responses
-
 from knowzones.engine.zones.vocabulary import Link, Skill
 from knowzones.errors import InputError
 from knowzones.formats import Source

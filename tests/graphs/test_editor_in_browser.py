@@ -1,12 +1,12 @@
 import datetime
 
 import pytest
+from playwright.sync_api import expect
+
 from knowzones.apps.exams import api as exams
 from knowzones.apps.graphs import api
-from playwright.sync_api import expect
-from tests.graphs.steps import build_graph_by_typing
-
 from knowzones.engine.zones.vocabulary import Link, Skill
+from tests.graphs.steps import build_graph_by_typing
 
 pytestmark = pytest.mark.browser
 

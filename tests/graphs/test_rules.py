@@ -1,6 +1,6 @@
 import pytest
-from knowzones.apps.graphs import api
 
+from knowzones.apps.graphs import api
 from knowzones.engine.zones.vocabulary import Link
 from knowzones.errors import InputError
 

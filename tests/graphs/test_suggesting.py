@@ -1,4 +1,5 @@
 import pytest
+
 from knowzones.apps.graphs.api import suggest
 
 

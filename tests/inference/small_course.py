@@ -11,7 +11,6 @@ from datetime import date
 from knowzones.apps.exams import api as exams
 from knowzones.apps.graphs import api as graphs
 from knowzones.apps.responses.api import Mark, store_marks
-
 from knowzones.engine.zones.vocabulary import Link, Skill
 
 LINKS = [

@@ -5,15 +5,15 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 from django.urls import reverse
+
 from knowzones.apps.inference import api as inference
 from knowzones.apps.inference import archive, runs
 from knowzones.apps.jobs import api as jobs
 from knowzones.apps.responses.api import store_tags
-from tests.inference.small_course import SmallCourse
-
 from knowzones.engine.zones.assessment import Settings
 from knowzones.engine.zones.vocabulary import Skill, Zone
 from knowzones.errors import InputError
+from tests.inference.small_course import SmallCourse
 
 
 @pytest.fixture

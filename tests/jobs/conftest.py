@@ -3,6 +3,7 @@ from unittest.mock import patch
 
 import pytest
 from django.utils import timezone
+
 from knowzones.apps.jobs import api as jobs
 from knowzones.apps.jobs.kinds import KINDS
 from knowzones.apps.jobs.sweeping import sweep

@@ -2,9 +2,10 @@ import pytest
 from django.http import HttpResponse
 from django.template import RequestContext, Template
 from django.urls import path
+from playwright.sync_api import expect
+
 from knowzones.apps.jobs import api as jobs
 from knowzones.config import urls
-from playwright.sync_api import expect
 
 PAGE = (
     '{% extends "base.html" %}{% block content %}{% include "jobs/progress.html" %}{% endblock %}'

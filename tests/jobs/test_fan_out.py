@@ -1,8 +1,8 @@
 import pytest
-from knowzones.apps.jobs import api as jobs
-from knowzones.apps.jobs.api import FanOut, State
 
 from knowzones import InputError
+from knowzones.apps.jobs import api as jobs
+from knowzones.apps.jobs.api import FanOut, State
 
 pytestmark = pytest.mark.django_db
 

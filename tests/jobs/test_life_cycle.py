@@ -1,12 +1,12 @@
 import pytest
 from django.db import OperationalError, connection
+
+from knowzones import InputError
 from knowzones.apps.courses.api import Course
 from knowzones.apps.jobs import api as jobs
 from knowzones.apps.jobs import sweeping
 from knowzones.apps.jobs.api import Job, State
 from knowzones.apps.jobs.running import CRASHED
-
-from knowzones import InputError
 
 pytestmark = pytest.mark.django_db
 

@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 from django.utils import timezone
+
 from knowzones.apps.comparisons.api import Study
 from knowzones.apps.inference.api import refresh
 from knowzones.apps.jobs import api as jobs

@@ -1,5 +1,6 @@
 import pytest
 from django.urls import reverse
+
 from knowzones.apps.jobs import api as jobs
 from knowzones.apps.jobs.api import Job, State
 

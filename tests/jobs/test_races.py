@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection, transaction
+
 from knowzones.apps.courses.api import Course
 from knowzones.apps.jobs import api as jobs
 from knowzones.apps.jobs import heartbeat

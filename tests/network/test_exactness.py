@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from benchmarks.simulated import simulated_class
-from tests.network.enumeration import enumerate_posterior
 
+from benchmarks.simulated import simulated_class
 from knowzones.engine.zones.assessment import infer
 from knowzones.engine.zones.evidence import TAG, Evidence, Question
 from knowzones.engine.zones.network import posterior as module
 from knowzones.engine.zones.network.posterior import DOUBT, posterior
 from knowzones.engine.zones.vocabulary import Link, Skill
+from tests.network.enumeration import enumerate_posterior
 
 
 def untidy_class(seed):

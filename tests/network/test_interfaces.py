@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from django.urls import reverse
-from knowzones.apps.inference import api as inference
-from tests.inference.small_course import SmallCourse
 
 import knowzones
 from knowzones import cli
+from knowzones.apps.inference import api as inference
 from knowzones.engine.zones.assessment import Settings, infer
 from knowzones.engine.zones.network.posterior import posterior
+from tests.inference.small_course import SmallCourse
 
 MARKS = "student,Q1,Q2,Q3\nal,1,1,\nbo,0,0,\ncy,1,,\n"
 MAP = "question,concept\nQ1,Loops\nQ2,Loops\nQ3,Loops\n"

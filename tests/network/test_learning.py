@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+
 from benchmarks.curriculum import gated, simulate
 from benchmarks.simulated import simulated_class
-
 from knowzones.engine.progress import Cancelled
 from knowzones.engine.statistics.scores import auc
 from knowzones.engine.zones.assessment import infer

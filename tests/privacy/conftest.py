@@ -1,4 +1,5 @@
 import pytest
+
 from knowzones.apps.courses.api import Role
 from tests.conftest import member
 from tests.privacy.filling import fill

@@ -7,6 +7,8 @@ from uuid import uuid4
 from zipfile import ZipFile
 
 import numpy as np
+from PIL import Image
+
 from knowzones.apps.comparisons import api as research
 from knowzones.apps.courses import api as courses
 from knowzones.apps.dashboards.api import share_reports
@@ -18,11 +20,9 @@ from knowzones.apps.responses import api as responses
 from knowzones.apps.rest.api import Token, create_token
 from knowzones.apps.scans import api as scans
 from knowzones.apps.validation.api import start_study
-from PIL import Image
-from tests.comparisons.test_actr_pages import FILES as STUDY_FILES
-
 from knowzones.engine.tracing.settings import TraceSettings
 from knowzones.formats import Source
+from tests.comparisons.test_actr_pages import FILES as STUDY_FILES
 
 STUDENTS = 14
 

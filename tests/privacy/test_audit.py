@@ -2,6 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
+
 from knowzones.apps.courses import api as courses
 from knowzones.apps.privacy import actions, api
 from knowzones.apps.rest.api import create_token

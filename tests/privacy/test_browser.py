@@ -1,7 +1,8 @@
 import pytest
 from django.urls import reverse
-from knowzones.apps.courses.api import Course, Person, enrol
 from playwright.sync_api import expect
+
+from knowzones.apps.courses.api import Course, Person, enrol
 
 pytestmark = pytest.mark.browser
 

@@ -6,12 +6,12 @@ import pytest
 from django.apps import apps
 from django.db import connection
 from django.urls import reverse
+
 from knowzones.apps.comparisons.api import DataSet
 from knowzones.apps.courses.api import Student
 from knowzones.apps.inference.api import status_of
 from knowzones.apps.privacy import api
 from knowzones.apps.responses.api import Answer, import_files, merge_students, undo_import
-
 from knowzones.formats.layouts.results.rubric import RUBRIC_KEYS
 
 

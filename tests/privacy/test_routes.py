@@ -13,6 +13,7 @@ import pytest
 from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
+
 from knowzones.apps.dashboards.api import CLASS_TABLES, SKILL_TABLES
 from knowzones.apps.privacy.api import Entry
 from knowzones.apps.responses.points import LAYOUTS

@@ -1,7 +1,8 @@
 import pytest
 from django.urls import reverse
-from knowzones.apps.exams import api as exams
 from playwright.sync_api import expect
+
+from knowzones.apps.exams import api as exams
 from tests.questions.samples import FILES, PNG
 
 pytestmark = pytest.mark.browser

@@ -1,11 +1,11 @@
 import pytest
 from django.urls import reverse
+
 from knowzones.apps.exams import api as exams
 from knowzones.apps.responses import api
-from tests.questions.samples import FILES, PNG
-
 from knowzones.errors import InputError
 from knowzones.formats import Source
+from tests.questions.samples import FILES, PNG
 
 MARKS = b"student,1a,1b\nmax,5,4\n0429,5,0\n"
 TWO = b"Why is merge sort stable?{}\n\nHow many swaps?{#3}\n"

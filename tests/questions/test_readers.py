@@ -4,13 +4,13 @@ import random
 
 import pytest
 from click.testing import CliRunner
-from tests.questions.samples import ARCHIVES, FILES, PNG, TEXTS, zipped
 
 from knowzones.cli.inspect import command as inspect
 from knowzones.errors import InputError
 from knowzones.formats import ReadOptions, Source, preview, read
 from knowzones.formats.questions import markup
 from knowzones.formats.questions.editable import to_markdown
+from tests.questions.samples import ARCHIVES, FILES, PNG, TEXTS, zipped
 
 FOLDERS = ("public/qti", "public/gift", "public/aiken", "public/moodle_xml", "made/exam_")
 

@@ -7,9 +7,9 @@ from django.http import HttpResponse
 from django.template import RequestContext, Template
 from django.template.loader import render_to_string
 from django.urls import path
-from knowzones.config.urls import urlpatterns as site
 from playwright.sync_api import expect
 
+from knowzones.config.urls import urlpatterns as site
 from knowzones.reports.charts import Axis, Series, bar, line, scatter
 
 TYPED = "<b>x</b> &lt; $y$ </script>"

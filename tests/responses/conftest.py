@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from knowzones.apps.responses import api
 
+from knowzones.apps.responses import api
 from knowzones.formats import Source
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 from django.urls import reverse
-from knowzones.apps.responses import api
 
+from knowzones.apps.responses import api
 from knowzones.formats import Source
 
 HEADER = (

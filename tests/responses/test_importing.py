@@ -4,13 +4,13 @@ from itertools import permutations
 import numpy as np
 import pytest
 from django.db import connection, transaction
-from knowzones.apps.exams.api import Question, update_questions
-from knowzones.apps.responses import api
-from tests.formats.samples import export
 
 from knowzones import InputError
+from knowzones.apps.exams.api import Question, update_questions
+from knowzones.apps.responses import api
 from knowzones.formats import Source
 from knowzones.formats.joining import read_evidence
+from tests.formats.samples import export
 
 ALL = ("marks.csv", "map.csv", "links.csv", "tags.csv")
 WHOLE = {

@@ -1,9 +1,9 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from knowzones.apps.responses import api, uploads
 from playwright.sync_api import expect
 
+from knowzones.apps.responses import api, uploads
 from knowzones.formats.source import Limits
 
 

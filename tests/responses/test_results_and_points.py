@@ -6,16 +6,16 @@ import io
 import pandas as pd
 import pytest
 from django.urls import reverse
-from knowzones.apps.exams.api import set_skills, update_questions
-from knowzones.apps.responses import api
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
-from tests.formats.samples import RUBRIC, evaluations, export
 
+from knowzones.apps.exams.api import set_skills, update_questions
+from knowzones.apps.responses import api
 from knowzones.engine.zones.assessment import Settings, infer
 from knowzones.engine.zones.vocabulary import Skill, Zone
 from knowzones.errors import InputError
 from knowzones.formats import Source, read, write_xlsx
+from tests.formats.samples import RUBRIC, evaluations, export
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
-from knowzones.apps.exams.api import Question, edit_skills
-from knowzones.apps.responses import api
 
 from knowzones import InputError
+from knowzones.apps.exams.api import Question, edit_skills
+from knowzones.apps.responses import api
 from knowzones.engine.zones.vocabulary import Skill
 
 ALL = ("marks.csv", "map.csv", "links.csv", "tags.csv")

@@ -1,6 +1,7 @@
 import pytest
 from django.core.cache import cache
 from django.test import Client
+
 from knowzones.apps.rest.api import create_token
 from tests.rest.filled import fill
 

@@ -4,6 +4,8 @@ import io
 import re
 from uuid import uuid4
 
+from PIL import Image
+
 from knowzones.apps.comparisons import api as comparisons
 from knowzones.apps.courses import api as courses
 from knowzones.apps.dashboards import api as dashboards
@@ -15,8 +17,6 @@ from knowzones.apps.responses import api as responses
 from knowzones.apps.rest.resources import FAMILIES
 from knowzones.apps.scans import api as scans
 from knowzones.apps.validation import api as validation
-from PIL import Image
-
 from knowzones.engine.tracing.settings import TraceSettings
 from knowzones.formats import Source
 

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.test import Client
+
 from knowzones.apps.exams.api import Question
 from knowzones.apps.grading import api as grading
 from tests.rest.filled import OPERATIONS, address

@@ -1,7 +1,6 @@
 from knowzones.apps.inference.api import change_settings
-from tests.inference.small_course import SmallCourse
-
 from knowzones.engine.zones.assessment import Settings
+from tests.inference.small_course import SmallCourse
 
 
 def test_the_reteach_list_is_read_and_a_report_shared_and_revoked(

@@ -9,9 +9,10 @@ import requests
 import schemathesis
 from django.db import connection, transaction
 from hypothesis import HealthCheck, Phase, given, seed, settings
-from knowzones.apps.rest.operations import Operation
 from schemathesis import GenerationMode
 from schemathesis.specs.openapi import checks
+
+from knowzones.apps.rest.operations import Operation
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 3))
 SEED = int(os.environ.get("FUZZ_SEED", 0))

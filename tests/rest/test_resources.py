@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+
 from knowzones.apps.courses.api import Course
 from tests.rest.filled import LOG, OPERATIONS, address, picture
 

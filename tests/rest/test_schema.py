@@ -1,5 +1,6 @@
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
+
 from knowzones.apps.rest.schema import schema_of
 from knowzones.apps.rest.views import ENDPOINTS
 from tests.rest.filled import OPERATIONS

@@ -7,9 +7,10 @@ from types import SimpleNamespace
 import pytest
 from django.test import Client
 from django.utils import timezone
+from playwright.sync_api import expect
+
 from knowzones.apps.rest.admission import Requests
 from knowzones.apps.rest.api import Token
-from playwright.sync_api import expect
 
 
 def status_with(secret):

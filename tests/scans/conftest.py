@@ -1,9 +1,10 @@
 import io
 
 import pytest
+from PIL import Image, ImageDraw
+
 from knowzones.apps.courses.api import Person, enrol
 from knowzones.apps.exams import api as exams
-from PIL import Image, ImageDraw
 
 NAMES = {"10001": "Ana Alpha", "10002": "Gil Gamma", "10003": "Gil Gamma", "10004": "Zoë Beta"}
 

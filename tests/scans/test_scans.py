@@ -3,14 +3,14 @@ import random
 
 import pytest
 from django.urls import reverse
-from knowzones.apps.responses.api import Answer, Mark, import_files, store_marks, undo_import
-from knowzones.apps.scans import api
 from PIL import Image
 from playwright.sync_api import expect
-from tests.questions.samples import zipped
 
+from knowzones.apps.responses.api import Answer, Mark, import_files, store_marks, undo_import
+from knowzones.apps.scans import api
 from knowzones.errors import InputError
 from knowzones.formats import papers as reading
+from tests.questions.samples import zipped
 
 
 @pytest.fixture

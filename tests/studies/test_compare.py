@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from scipy import integrate, optimize, stats
-from tests.studies.conftest import settings
 
 import knowzones
 from knowzones.cli import main
 from knowzones.engine.progress import Cancelled
 from knowzones.examples import STUDIES
 from knowzones.reports.comparison import residuals
+from tests.studies.conftest import settings
 
 
 def utility_for(share, noise=0.5):

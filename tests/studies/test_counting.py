@@ -1,8 +1,8 @@
 import pytest
-from tests.studies.conftest import CHOICE, study_of
 
 from knowzones import InputError
 from knowzones.engine.actr.studies.tasks import count
+from tests.studies.conftest import CHOICE, study_of
 
 RECALL = """
 (define-model recall

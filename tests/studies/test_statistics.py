@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy import stats
-from tests.studies.conftest import study_of
 
 from knowzones.engine.statistics.criteria import evidence_grade
 from knowzones.engine.statistics.nested import extra_sum_of_squares, likelihood_ratio
@@ -12,6 +11,7 @@ from knowzones.engine.statistics.precision import (
     runs_needed,
     wilson_interval,
 )
+from tests.studies.conftest import study_of
 
 
 def test_run_counts():

@@ -1,12 +1,12 @@
 import random
 
 import pytest
-from tests.studies.conftest import COUNTS, study_of
 
 from knowzones import InputError
 from knowzones.examples import STUDIES
 from knowzones.formats import Source
 from knowzones.formats.studies import read_study
+from tests.studies.conftest import COUNTS, study_of
 
 STEPS = {"events": {"answered": ["left", "right"]}}
 

@@ -16,6 +16,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import yaml
+
 from tests.system.server import CHECKOUT, KNOWZONES, Server, eventually
 
 POSTGRES = [*sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)]

@@ -1,4 +1,5 @@
 import yaml
+
 from knowzones.apps.jobs.api import Queue
 from tests.system.server import CHECKOUT
 

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from knowzones.config.secret import secret_key_in
 
+from knowzones.config.secret import secret_key_in
 from knowzones.engine.kernel_cache import ensure_kernel_cache
 
 

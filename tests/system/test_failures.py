@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import requests
 from redis import Redis
+
 from tests.system.server import eventually
 from tests.system.stack import AVAILABLE, PUBLIC_HOST, composed
 

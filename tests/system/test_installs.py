@@ -8,6 +8,7 @@ import venv
 from pathlib import Path
 
 import pytest
+
 from tests.system.server import CHECKOUT, serving
 
 pytestmark = pytest.mark.system

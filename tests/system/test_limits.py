@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+
 from tests.system.server import serving
 from tests.system.test_workers import ended
 

@@ -2,6 +2,7 @@ import logging
 
 import pytest
 from django.db import IntegrityError, transaction
+
 from knowzones.config.logs import PrivateFormatter
 
 NAME, TOKEN = "Zelda Quist", "a-secret-token"

@@ -2,9 +2,9 @@
 
 import pytest
 from playwright.sync_api import expect
-from tests.system.server import serving
 
 import knowzones
+from tests.system.server import serving
 
 pytestmark = [pytest.mark.system, pytest.mark.browser]
 COMPILING_MS = 180_000

@@ -2,6 +2,7 @@ import stat
 from urllib.parse import urlsplit
 
 import pytest
+
 from tests.system.server import eventually, serving
 
 pytestmark = pytest.mark.system

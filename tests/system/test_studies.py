@@ -1,10 +1,10 @@
 """A study from the browser, on two real workers: Celery's where REDIS_URL is set."""
 
 import pytest
-from tests.system.server import serving
 
 import knowzones
 from knowzones.examples import STUDIES
+from tests.system.server import serving
 
 pytestmark = [pytest.mark.system, pytest.mark.browser]
 

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from tests.system.server import eventually, serving
 
 pytestmark = pytest.mark.system

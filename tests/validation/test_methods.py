@@ -4,9 +4,9 @@ from math import log2
 
 import numpy as np
 import pytest
+
 from benchmarks.checks import checked, finds_link, finds_question, simulated
 from benchmarks.curriculum import gated, paced, simulate
-
 from knowzones import InputError
 from knowzones.engine.zones.assessment import Settings, infer
 from knowzones.engine.zones.evidence import TAG, Evidence, Question

@@ -2,9 +2,11 @@ from io import BytesIO
 
 import pandas as pd
 import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
 from benchmarks.checks import LINKS, simulated
 from benchmarks.curriculum import paced
-from django.urls import reverse
 from knowzones.apps.exams import api as exams
 from knowzones.apps.graphs import api as graphs
 from knowzones.apps.inference import api as inference
@@ -12,12 +14,10 @@ from knowzones.apps.jobs.api import Queue
 from knowzones.apps.responses.api import Mark, store_marks
 from knowzones.apps.validation import api, studies
 from knowzones.apps.validation.models import StudentStudy
-from playwright.sync_api import expect
-from tests.inference.small_course import SmallCourse
-
 from knowzones.engine.progress import silent
 from knowzones.engine.zones.assessment import Settings
 from knowzones.engine.zones.vocabulary import Link, Skill
+from tests.inference.small_course import SmallCourse
 
 PAGES = ["matching", "checks", "questions", "next", "design"]
 

@@ -6,7 +6,6 @@ from random import Random
 
 import numpy as np
 import pytest
-from tests.zones.plain_reading import PlainReading
 
 from knowzones.engine.zones import cohorts
 from knowzones.engine.zones.assessment import Settings, infer
@@ -15,6 +14,7 @@ from knowzones.engine.zones.graph import SkillGraph
 from knowzones.engine.zones.reasons import basis, explain
 from knowzones.engine.zones.rules import zones_of
 from knowzones.engine.zones.vocabulary import Link, Skill, Zone
+from tests.zones.plain_reading import PlainReading
 
 SEEDS = range(120)
 STUDENTS = 12

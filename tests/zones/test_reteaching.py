@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+
 from knowzones.apps.demo.api import PLANTED_GAP
 from knowzones.apps.demo.content import read_content
 from knowzones.apps.demo.simulation import STUDENTS, simulate
-
 from knowzones.engine.zones.assessment import Settings, infer
 from knowzones.engine.zones.evidence import Evidence, Question
 from knowzones.engine.zones.graph import SkillGraph

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.core.management import BaseCommand
+
 from knowzones.apps.backups.api import upgrade
 
 
