@@ -89,7 +89,7 @@ class Profile:
 
     @cached_property
     def steps(self) -> list[Standing]:
-        order = self.room.result.reteaching.study_order(self.row)
+        order = self.room.result.study_order(self.row)
         return [self.standings[self.graph.skills[n]] for n in order[:STEPS]]
 
     @cached_property

@@ -74,7 +74,7 @@ def _sheet(
             printed, rest = positions[:most], positions[most:]
             html = lines(printed) + (lines(rest, " class=no-print") if on_screen else "")
             sections.append(_section(zone, len(positions), html, len(rest)))
-    order = room.result.reteaching.study_order(row)
+    order = room.result.study_order(row)
     steps = SafeString(lines(order[:STEPS], step=True))
     return Sheet(person, steps, len(order[STEPS:]), SafeString("".join(sections)))
 

@@ -109,7 +109,7 @@ def skill_questions(room: Classroom, skill: Skill) -> pd.DataFrame:
 
 
 def student(room: Classroom, row: int) -> pd.DataFrame:
-    steps = {n: step for step, n in enumerate(room.result.reteaching.study_order(row), 1)}
+    steps = {n: step for step, n in enumerate(room.result.study_order(row), 1)}
     zones, chances = room.assessment.zones[row], room.assessment.probabilities[row].tolist()
     reasons = reasons_of(room, row)
     rows = (

@@ -33,6 +33,9 @@ class Result:
     def reteaching(self) -> Reteaching:
         return Reteaching(self.assessment.graph, self.assessment.zones)
 
+    def study_order(self, row: int) -> list[int]:
+        return self.reteaching.study_order(row, self.assessment.probabilities[row])
+
     @cached_property
     def history(self) -> list[Stage]:
         return history_of(self.assessment)

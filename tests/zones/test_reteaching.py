@@ -63,12 +63,24 @@ def test_with_no_links_the_most_missed_is_first_and_a_joint_failure_counts_half(
     found = reteaching_of(evidence_of("", "A B CD", "101", "001", "110"))
     assert ranked(found) == [("B", 2, [0, 1]), ("A", 1, [1]), ("C", 0.5, [2]), ("D", 0.5, [2])]
     perfect = reteaching_of(evidence_of("", "A", "1"))
-    assert perfect.topics == perfect.groups == perfect.study_order(0) == []
+    assert (
+        perfect.topics
+        == perfect.groups
+        == perfect.study_order(0, np.zeros(len(perfect.graph)))
+        == []
+    )
 
 
 def test_a_study_order_has_gaps_then_what_is_ready_and_never_skips_a_prerequisite():
     found = reteaching_of(evidence_of("AB BC CD EF", "G E B C", "0100"))
-    assert "".join(found.graph.skills[n].concept for n in found.study_order(0)) == "ABCGFD"
+
+    def order(probability):
+        steps = found.study_order(0, np.full(len(found.graph), probability))
+        return "".join(found.graph.skills[n].concept for n in steps)
+
+    assert order(0.79) == "ABCGFD"
+    failed = {found.graph.skills[n].concept for n in np.flatnonzero(found.zones[:, 0] == Zone.VNS)}
+    assert set(order(0.8)) == failed != set()
 
 
 def demo_evidence(seed):

@@ -1,7 +1,7 @@
 """Where each student's gaps start, and so what is most worth teaching again.
 
 Whatever a student lacks is traced back along the links to the earliest gap behind it, its root. A
-root's weight is all that was traced to it. Only zones are read, so no setting changes the answer.
+root's weight is all that was traced to it. Only zones are read, so no setting changes the ranking.
 """
 
 from collections.abc import Sequence
@@ -20,6 +20,7 @@ from knowzones.engine.zones.vocabulary import Skill, Zone
 _WEIGHT_OF = {Zone.VNS: 1.0, Zone.DNS: 0.5, Zone.MIXED: 0.5, Zone.PNS: 0.25}
 _WEIGHTS = np.array([_WEIGHT_OF.get(zone, 0) for zone in sorted(Zone)], np.float32)
 _TO_STUDY = (*_WEIGHT_OF, Zone.PKS)
+LIKELY_KNOWN = 0.8
 
 Mask = NDArray[np.bool_]
 
@@ -99,10 +100,14 @@ class Reteaching:
         common = (each for each in doubted if 4 * each.students >= len(topic.students))
         return sorted(common, key=lambda each: -each.students)
 
-    def study_order(self, student: int) -> list[int]:
-        """All that the student lacks or is ready for, each skill after those that it requires."""
-        order = self._study_orders[:, student]
-        return list(order[among(self.zones[order, student], _TO_STUDY)].tolist())
+    def study_order(self, student: int, probabilities: NDArray[np.float32]) -> list[int]:
+        """All that the student lacks or is ready for, each skill after those that it requires.
+
+        What their `probabilities` say they likely know is left out, unless they were seen to fail.
+        """
+        zones, order = self.zones[:, student], self._study_orders[:, student]
+        doubtful = (probabilities.round(2) < LIKELY_KNOWN) | (zones == Zone.VNS.value)
+        return list(order[(among(zones, _TO_STUDY) & doubtful)[order]].tolist())
 
     @cached_property
     def _study_orders(self) -> NDArray[np.intp]:
