@@ -20,9 +20,9 @@ def undo(course):
 
 
 def test_an_undone_file_is_not_kept(course, load, undo):
-    load("marks.csv")
+    load(quiz="student,Q1\n0429,1\n")
     assert b"0429" in bytes(course.imports.get().data)
-    undo("marks.csv")
+    undo("quiz.csv")
     assert bytes(course.imports.get().data) == b""
 
 
