@@ -48,6 +48,7 @@ def measure(client, instructor, students, skills):
 
     from knowzones.apps.dashboards.api import share_reports
     from knowzones.apps.inference import api as inference
+    from knowzones.apps.rest.api import create_token
 
     def get(url, status=200, **options):
         response = client.get(url, **options)
@@ -80,6 +81,13 @@ def measure(client, instructor, students, skills):
     stamp = get(grid).partition(b'data-stamp="')[2].partition(b'"')[0].decode()
     yield "poll", REPEATS, lambda: get(grid, 204, headers={"X-Stamp": stamp})
     yield "zones.csv", 1, lambda: get(f"{grid}zones.csv")
+    token = {"Authorization": f"Bearer {create_token(instructor, 'Benchmark')}"}
+    for path in ("zones/", "zones/skills/", "students/", "answers/", "concepts/"):
+        url = f"/api/v1/courses/{course.pk}/{path}"
+        yield f"API: {path}", REPEATS, partial(get, url, headers=token)
+    others = ("exams:list", "graphs:graph", "courses:students", "grading:overview")
+    for name in others:
+        yield name, REPEATS, partial(get, reverse(name, args=[course.pk]))
 
 
 def main():

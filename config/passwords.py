@@ -1,7 +1,7 @@
-"""Whoever had the old password could have made a token, or connected a sign-in of their own."""
+"""Whoever had the old password could have made a token or an invitation, or added a sign-in."""
 
 from knowzones.apps.accounts.api import disconnect
-from knowzones.apps.courses.api import User
+from knowzones.apps.courses.api import Invitation, User
 from knowzones.apps.rest.api import revoke_tokens_of
 
 
@@ -17,3 +17,4 @@ class EndOtherWaysIn:
     def password_changed(self, password: str, user: User) -> None:
         revoke_tokens_of(user)
         disconnect(user)
+        Invitation.objects.filter(created_by=user).delete()

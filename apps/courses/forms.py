@@ -7,8 +7,8 @@ from django.contrib.auth.password_validation import validate_password
 from .models import Role, User
 
 NEW_PASSWORD_NOTICE = (
-    "Your password is changed. Other devices are signed out, and any API tokens and single "
-    "sign-on must be set up again."
+    "Your password is changed. Other devices are signed out, and any API tokens, unused "
+    "invitations and single sign-on must be set up again."
 )
 PASSWORD_HELP = (
     "At least 10 characters, and not a common password. A few unrelated words work well."

@@ -67,6 +67,13 @@ def test_a_new_password_ends_the_ways_in_that_the_old_one_opened(
     assert (status_with(own), status_with(others), Identity.objects.count()) == (401, 200, 0)
 
 
+def test_a_new_password_ends_the_invitations_made_with_the_old_one(client, course, instructor):
+    invite(course, role=Role.INSTRUCTOR, by=instructor)
+    assert pending_invitations(course)
+    client.post(client.get(reset_link(instructor)).url, NEW)
+    assert not pending_invitations(course)
+
+
 def test_a_closed_account_has_no_way_in(client, client_of, course, instructor):
     session, token = client_of(instructor), create_token(instructor, "x")
     invite(course, role=Role.INSTRUCTOR, by=instructor)
