@@ -11,13 +11,14 @@ import pytest
 from tests.system.server import eventually, serving
 
 pytestmark = pytest.mark.system
+ONE_WORKER = "--research-workers=1"  # So that the tests know which child is running.
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     with serving(
         tmp_path_factory.mktemp("workers"),
-        "--research-workers=1",
+        ONE_WORKER,
         KNOWZONES_EXTRA_APPS="drills",
         KNOWZONES_JOB_LEASE_SECONDS="6",
         PYTHONPATH=os.pathsep.join([str(Path(__file__).parent), os.environ.get("PYTHONPATH", "")]),
@@ -86,7 +87,7 @@ def test_a_job_survives_the_killing_of_the_whole_server(server, gate):
     server.process.wait()
     eventually(lambda: not family & processes().keys())
     gate.touch()
-    server.start()
+    server.start(ONE_WORKER)
     assert result_of(server, job) == 7
 
 
