@@ -17,6 +17,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Counts outlive a test, and the next test's users have the same ids.
+API_CALLS_A_MINUTE = {"requests": 10**6, "work": 10**6}
 
 # `run_jobs` stands in for the workers. Tests that start a real server have real ones.
 REDIS_URL = ""

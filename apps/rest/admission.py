@@ -1,13 +1,13 @@
 """Who is calling, and whether they call too often."""
 
-import threading
+from time import time
 from typing import Any
 
 from django.conf import settings
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
-from rest_framework.throttling import UserRateThrottle
+from rest_framework.throttling import BaseThrottle
 
 from ..courses.api import User
 from .models import Token
@@ -31,26 +31,34 @@ class BearerToken(BaseAuthentication):
         return "Bearer"
 
 
-class Requests(UserRateThrottle):
+class Rates(BaseThrottle):
     """Counted by user, so that making more tokens buys nothing."""
 
-    scope = "requests"
-    _counting = threading.Lock()
-
     def allow_request(self, request: Request, view: Any) -> bool:
-        # The count is read and then stored, so calls sent together would count as one.
-        with self._counting:
-            return super().allow_request(request, view)
+        operation = view.operations.get("GET" if request.method == "HEAD" else request.method)
+        scopes = ["requests", "work"] if operation and operation.work else ["requests"]
+        minute, self.second = divmod(int(time()), 60)
+        return all(
+            count_call(f"{scope}-{request.user.pk}", minute) <= settings.API_CALLS_A_MINUTE[scope]
+            for scope in scopes
+        )
 
-    def get_rate(self) -> str:
-        return f"{settings.API_CALLS_A_MINUTE[self.scope]}/minute"
+    def wait(self) -> float:
+        return 60 - self.second
 
 
-class Work(Requests):
-    """For the operations that take files in or start a job."""
+def count_call(name: str, minute: int) -> int:
+    """Add one to a count that every web process shares, and return it.
 
-    scope = "work"
-
-    def allow_request(self, request: Request, view: Any) -> bool:
-        operation = view.operations.get(request.method)
-        return not (operation and operation.work) or super().allow_request(request, view)
+    The count is the length of a file, to which the system appends for one caller at a time. In
+    SQLite, a count would make each read wait for whoever is writing.
+    """
+    (folder := settings.DATA_DIR / "api-calls").mkdir(mode=0o700, exist_ok=True)
+    with (folder / f"{minute}-{name}").open("ab", buffering=0) as tally:
+        tally.write(b".")
+        count = tally.tell()
+    if count == 1:
+        for path in folder.glob("[0-9]*-*"):
+            if int(path.name.partition("-")[0]) < minute - 1:
+                path.unlink(missing_ok=True)
+    return count

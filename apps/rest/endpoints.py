@@ -12,7 +12,7 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from .admission import BearerToken, Requests, Work
+from .admission import BearerToken, Rates
 from .failures import respond_to
 from .operations import Operation, Routes
 from .parsing import StorableJSON
@@ -37,7 +37,7 @@ class Endpoint(APIView):
     operations: dict[str, Operation]  # By method.
 
     authentication_classes = [BearerToken]
-    throttle_classes = [Requests, Work]
+    throttle_classes = [Rates]
     renderer_classes = [JSONRenderer]
     content_negotiation_class = AlwaysJSON
     metadata_class = None

@@ -1,5 +1,4 @@
 import pytest
-from django.core.cache import cache
 from django.test import Client
 
 from knowzones.apps.rest.api import create_token
@@ -29,12 +28,6 @@ class Caller(Client):
 
 
 JSON = "application/json"
-
-
-@pytest.fixture(autouse=True)
-def _no_limits(settings):
-    settings.API_CALLS_A_MINUTE = {"requests": 10**6, "work": 10**6}
-    cache.clear()
 
 
 @pytest.fixture

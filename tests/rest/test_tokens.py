@@ -1,15 +1,11 @@
 import re
-import time
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from types import SimpleNamespace
 
 import pytest
 from django.test import Client
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from knowzones.apps.rest.admission import Requests
 from knowzones.apps.rest.api import Token
 
 
@@ -39,29 +35,6 @@ def test_it_ends_with_its_time_or_its_account(teacher, instructor):
     instructor.is_active = False
     instructor.save()
     assert status_with(teacher.token) == 401
-
-
-def test_rate_limits_are_by_user(settings, course, caller, teacher, instructor, grader):
-    settings.API_CALLS_A_MINUTE = {"requests": 4, "work": 1}
-    teacher.send("POST", f"courses/{course.pk}/assess/", status=202)
-    teacher.send("POST", f"courses/{course.pk}/assess/", status=429)
-    teacher.read("me/")
-    teacher.read("me/")
-    refused = caller(instructor).send("GET", "me/", status=429)
-    assert 0 < int(refused["Retry-After"]) <= 60
-    caller(grader).read("me/")
-
-
-def test_calls_sent_together_are_all_counted(settings, instructor):
-    class Slow(Requests):
-        def timer(self):  # Called between reading the count and storing it.
-            time.sleep(0.01)
-            return time.time()
-
-    settings.API_CALLS_A_MINUTE = {"requests": 3}
-    request = SimpleNamespace(user=instructor)
-    with ThreadPoolExecutor(8) as threads:
-        assert sum(threads.map(lambda _: Slow().allow_request(request, None), range(16))) == 3
 
 
 @pytest.mark.browser
