@@ -15,7 +15,10 @@ WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?\w+')
 BOOKKEEPING = re.compile(r'(django_session|grading_claim|privacy_entry|UPDATE "rest_token)$')
 GRADING = {"grading:save", "save"}
 # Reading these through the API takes students' records away as surely as a download does.
-RECORDS = re.compile(r"/(students|answers|zones|class|papers|pages|validation|next-questions)/")
+RECORDS = re.compile(
+    "/(students|answers|points|differences|deal|uploads|batches|papers|pages"
+    "|zones|class|validation|next-questions)/"
+)
 
 
 def audit(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:
@@ -76,7 +79,9 @@ def _is_export(request: HttpRequest, response: HttpResponse) -> bool:
         return False
     if response.get("Content-Disposition", "").startswith("attachment"):
         return True
-    return request.method == "GET" and bool(_operation(request) and RECORDS.search(request.path))
+    if not (_operation(request) and RECORDS.search(request.path)):
+        return False
+    return request.method == "GET" or _action(request) == "deal"
 
 
 def _operation(request: Any) -> Any:
