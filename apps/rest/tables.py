@@ -1,7 +1,6 @@
 """Tables of results, whose columns are those of the file that holds them."""
 
 import json
-from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -15,10 +14,10 @@ class TableRow(s.Serializer):
     cells = s.DictField(help_text="By the columns of the CSV file.")
 
 
-def page_of_table(call: Call, tables: Mapping[str, pd.DataFrame], name: str) -> list[Any]:
-    if name not in tables:
+def page_of_table(call: Call, table: pd.DataFrame | None) -> list[Any]:
+    if table is None:
         raise Http404
-    rows = tables[name].iloc[call.page(range(len(tables[name])))]
+    rows = table.iloc[call.page(range(len(table)))]
     # By way of pandas' JSON, in which a missing or infinite number is null.
     records = rows.to_json(orient="records", double_precision=15)
     return [{"cells": row} for row in json.loads(records)]

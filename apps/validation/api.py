@@ -1,6 +1,6 @@
 """What the validation app offers."""
 
-from .asking import Asks, Rates, rates_of, what_to_ask
+from .asking import Asks, Rates, rates_of, students_to_ask, what_to_ask
 from .drafting import Design, design, make_draft
 from .findings import ClassFindings
 from .studies import JOB, Standing, class_study, start_study, student_study
@@ -18,5 +18,6 @@ __all__ = [
     "rates_of",
     "start_study",
     "student_study",
+    "students_to_ask",
     "what_to_ask",
 ]

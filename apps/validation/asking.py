@@ -8,7 +8,7 @@ import numpy as np
 from knowzones.engine.zones.validation.sampling import question_names
 from knowzones.engine.zones.validation.telling import NextQuestion, NextSkill, Telling
 
-from ..courses.api import Course, Student
+from ..courses.api import Course, Student, search_students
 from ..exams.api import Question
 from ..inference.api import Result, question_rates
 
@@ -46,6 +46,12 @@ def rates_of(result: Result) -> list[Rates]:
 def _remark(guess: float, slip: float) -> str:
     remarks = {"Easy to guess": guess > HIGH_GUESS, "Easy to slip on": slip > HIGH_SLIP}
     return ", ".join(words for words, holds in remarks.items() if holds).capitalize()
+
+
+def students_to_ask(course: Course, result: Result, search: str = "") -> list[Student]:
+    """Those who match the search and have any evidence."""
+    found = search_students(course, search)
+    return [s for s in found if s.pk in result.rows and result.assessed[result.rows[s.pk]]]
 
 
 def what_to_ask(

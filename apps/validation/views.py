@@ -20,7 +20,7 @@ from knowzones.reports.page import Report, Section
 from knowzones.verbs.validation import check_tables, matching_tables, next_table, table_of
 
 from ..comparisons.api import sections_of
-from ..courses.api import Course, Request, Role, course_view, search_students
+from ..courses.api import Course, Request, Role, course_view
 from ..exams.api import Question
 from ..graphs.api import concepts_of
 from ..inference.api import Result, status_of
@@ -91,8 +91,7 @@ def next_questions(request: Request, course: Course) -> HttpResponseBase:
     result = _result(course)
     if not result:
         return _page(request, "next", {})
-    everyone = search_students(course, request.GET.get("q", ""))
-    assessed = [s for s in everyone if s.pk in result.rows and result.assessed[result.rows[s.pk]]]
+    assessed = api.students_to_ask(course, result, request.GET.get("q", ""))
     page = Paginator(assessed, STUDENTS_A_PAGE).get_page(request.GET.get("page"))
     if not result.assessment.model:
         asks = [api.Asks(each, [], []) for each in page]

@@ -70,6 +70,7 @@ VARIANTS = {
     "export_study_file": [{"name": "data.csv"}],
     "list_class_table": [{"name": "reteach"}],
     "export_class_table": [{"name": "grid", "?": {"format": suffix}} for suffix in SHEETS],
+    "list_skill_table": [{"name": name} for name in SKILL_TABLES],
     "list_table": [{"name": "parameters"}],
     "list_run_table": [{"name": "outcomes"}],
     "list_findings": [{"name": "matching"}],
@@ -153,9 +154,8 @@ def addresses(route, values):
 
 
 @pytest.fixture
-def visit(instructor, grader, researcher, outsider, client_of, settings):
+def visit(instructor, grader, researcher, outsider, client_of):
     """Makes one request, notes what it did, and takes that back."""
-    settings.API_CALLS_A_MINUTE = dict.fromkeys(settings.API_CALLS_A_MINUTE, 10**6)
     users = {"instructor": instructor, "grader": grader, "researcher": researcher}
     users["outsider"] = outsider
     sessions = {who: client_of(user).cookies.output(header="") for who, user in users.items()}
@@ -227,6 +227,8 @@ def faults_of(route, who, allowed, method, outcome, filled):
             yield "names the course"
     if response.get("Content-Disposition", "").startswith("attach") and not outcome.logged:
         yield "is an export that the audit log lacks"
+    if route.of_api and b"zyxw" in body and response.status_code < 300 and not outcome.logged:
+        yield "gives a script a student's record, which the audit log lacks"
     kept = response.status_code in (201, 202, 204, 302)  # Anything else may be a rehearsal.
     if outcome.written and kept and who != "signed out" and not outcome.logged:
         yield "is a change that the audit log lacks"

@@ -143,6 +143,7 @@ def fill(course, instructor, grader, run_jobs):
         "restore_study": {"run_id": actr["comparison"].pk},
         "list_class_table": {"name": "reteach"},
         "export_class_table": {"name": "reteach"},
+        "list_skill_table": {"name": "students"},
         "list_table": {"name": "parameters"},
         "export_result": {"name": "report.html"},
         "list_findings": {"name": "matching"},

@@ -3,9 +3,12 @@
 from django.db import transaction
 from django.test import Client
 
+from knowzones.apps.courses.api import User
+from knowzones.apps.dashboards.api import ShareLink
 from knowzones.apps.exams.api import Question
 from knowzones.apps.grading import api as grading
-from tests.rest.filled import OPERATIONS, address
+from knowzones.apps.graphs.models import Edit
+from tests.rest.filled import OPERATIONS, address, fill
 
 ANY_MEMBER = {
     *("read_course", "list_members", "list_concepts", "read_concept", "list_links"),
@@ -46,6 +49,45 @@ def test_own_course_is_no_way_into_another(ids, caller, outsider):
     nested = [each.act.__name__ for each in OPERATIONS if each.path.count("<") > 1]
     # The first two stop at their empty bodies. The last ends only the caller's own claims.
     assert [name for name in nested if found[name] != 404] == ["add_files", "reply", "end_sitting"]
+
+
+def test_a_body_or_query_reaches_nothing_of_another_course(ids, caller, outsider, run_jobs):
+    member = outsider.memberships.get()
+    grader = User.objects.create_user("other@example.edu", "Other grader")
+    member.course.memberships.create(user=grader, role="grader")
+    own, client = fill(member.course, outsider, grader, run_jobs), caller(outsider)
+    course, question = f"courses/{own['course_id']}/", f"questions/{own['question_id']}/"
+    plan = client.read(f"{course}{question}plan/")
+    answer = {"id": ids["answer_id"], "revision": 1}
+    placed = {"placements": [{"question": ids["question_id"], "pages": [1]}]}
+    for method, path, body in [
+        ("POST", f"students/{own['student_id']}/merge/", {"other": ids["student_id"]}),
+        ("POST", "graph/undo/", {"edit": Edit.objects.filter(course=ids["course_id"])[0].pk}),
+        ("POST", f"batches/{own['batch']}/replies/", {"upload": ids["upload_id"], "replies": {}}),
+        ("PATCH", f"papers/{own['match_paper']['paper_id']}/", {"student": ids["student_id"]}),
+        ("PUT", f"scans/{own['place_questions']['scan_id']}/placements/", placed),
+        ("POST", f"{question}saves/", {"answers": [answer], "question_revision": 1, "tags": []}),
+        ("PUT", f"{question}plan/", plan | {"graders": [ids["member_id"]]}),
+        ("POST", "design/", {"name": "Draft", "question_ids": [ids["question_id"]]}),
+        ("GET", f"design/?exam={ids['exam_id']}", None),
+        ("GET", f"grading/graders/?question={ids['question_id']}", None),
+    ]:
+        refusal = client.send(method, course + path, body)
+        assert refusal.status_code in (400, 404, 409), path
+        assert "field" not in refusal.json()["cause"], path
+    client.send("POST", f"data-sets/{own['data_set_id']}/trace/", {"test": ids["data_set_id"]}, 404)
+    for path in (
+        f"{course}answers/?student={ids['student_id']}",
+        f"{course}questions/?exam={ids['exam_id']}",
+        f"{course}zones/?student_id={ids['student_id']}",
+        f"{course}shares/?student={ids['student_id']}",
+        f"jobs/?course={ids['course_id']}",
+        f"analyses/?data_set={ids['data_set_id']}",
+        f"runs/?study={ids['study_id']}",
+    ):
+        assert client.read(path)["count"] == 0, path
+    client.send("DELETE", f"{course}shares/?student={ids['student_id']}")
+    assert ShareLink.objects.filter(pk=ids["share_id"]).exists()
 
 
 def test_a_cookie_opens_nothing(ids, client_of, instructor):

@@ -7,6 +7,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from knowzones.apps.courses.api import Course
+from knowzones.apps.jobs import api as jobs
+from knowzones.apps.responses.api import import_files
 from tests.rest.filled import LOG, OPERATIONS, address, picture
 
 
@@ -21,7 +23,7 @@ def file(name, content):
 
 def test_queries_do_not_grow_with_the_page(ids, teacher):
     teacher.read("me/")
-    for operation in (each for each in OPERATIONS if each.lists):
+    for operation in (each for each in OPERATIONS if each.lists and "candidates" not in each.path):
         path, counts = address(operation, ids), []
         teacher.read(path)
         for size in (1, 100):
@@ -31,6 +33,36 @@ def test_queries_do_not_grow_with_the_page(ids, teacher):
             assert len(page["results"]) == min(size, page["count"]) > 0, path
         # Tags take two queries, which a page with no tagged answer does without.
         assert counts[1] - counts[0] <= 2 * (operation.act.__name__ == "list_answers"), path
+
+
+def test_queries_do_not_grow_with_the_class(ids, teacher, course, instructor, run_jobs):
+    def counts():
+        found = {}
+        for operation in OPERATIONS:
+            if operation.method == "GET" and "course_id" in operation.path:
+                path = address(operation, ids)
+                teacher.send("GET", path).getvalue()
+                with CaptureQueriesContext(connection) as queries:
+                    teacher.send("GET", path).getvalue()
+                found[operation.act.__name__] = len(queries)
+        return found
+
+    before = counts()
+    more = "student,Q1,Q2,Q3\n" + "".join(f"T{n},1,{n % 3},0\n" for n in range(40))
+    import_files(course, instructor, {"more.csv": more.encode()}, course.exams.get())
+    run_jobs()
+    # A few come with what is there at all, such as findings that are out of date.
+    assert {name: n for name, n in counts().items() if n > before[name] + 3} == {}
+
+
+def test_a_running_search_lists_its_candidates(teacher):
+    log = teacher.upload("data-sets/", 201, file=file("log.csv", LOG))
+    asked = {"by": ["skill"], "criterion": "bic"}
+    search = teacher.send("POST", f"data-sets/{log['id']}/search/", asked, 202).json()
+    while (found := teacher.read(f"analyses/{search['id']}/candidates/"))["count"] < 2:
+        jobs.run(jobs.Job.objects.filter(state="queued").earliest("pk").pk, heartbeat=False)
+    best, second = (row["cells"]["bic"] for row in found["results"])
+    assert best <= second
 
 
 def test_pages_of_zones_are_the_rows_of_the_file(ids, teacher, at):

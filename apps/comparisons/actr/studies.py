@@ -82,6 +82,7 @@ def save_entrant(study: Study, name: str, entrant: Mapping[str, Any], was: str =
                 other["variant_of"] = name
         values["models"] = {name if n == was else n: one for n, one in models.items()}
         values["models"][name] = entrant
+        _check_variants(values["models"])
 
 
 def remove_entrant(study: Study, name: str) -> None:
@@ -132,3 +133,13 @@ def store_table(study: Study, source: Source, replacing: object = None) -> str:
         name = f"{stem}-{number}{suffix}"
     study.tables.update_or_create(name=name, defaults={"data": source.data})
     return name
+
+
+def _check_variants(models: Mapping[str, Any]) -> None:
+    """Other faults may wait, but a variant's form is drawn from its parent's model."""
+    simulated = set()
+    for name, one in models.items():
+        if "variant_of" in one and one["variant_of"].strip() not in simulated:
+            raise InputError(f"{name} must be a variant of an ACT-R model that comes before it.")
+        if "predictions" not in one:
+            simulated.add(name)

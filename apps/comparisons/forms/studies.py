@@ -8,6 +8,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from knowzones.engine.actr.studies.study import Study as Design
+from knowzones.engine.statistics.precision import ALPHAS, PRECISIONS
 from knowzones.errors import InputError
 from knowzones.formats import Source
 from knowzones.formats.sheets import decode
@@ -146,8 +147,10 @@ class DataForm(TableForm):
 
 
 class PrecisionForm(forms.Form):
-    precision = forms.FloatField(min_value=0.002, max_value=0.5, label="Precision, d")
-    alpha = forms.FloatField(min_value=0.0001, max_value=0.5, label="α")
+    precision = forms.FloatField(
+        min_value=PRECISIONS[0], max_value=PRECISIONS[1], label="Precision, d"
+    )
+    alpha = forms.FloatField(min_value=ALPHAS[0], max_value=ALPHAS[1], label="α")
 
 
 class SettingsForm(PrecisionForm):

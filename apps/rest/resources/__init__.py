@@ -19,6 +19,7 @@ from . import (
     scans,
     students,
     studies,
+    study_parts,
     uploads,
     validation,
     zones,
@@ -29,6 +30,6 @@ FAMILIES = [
     for module in (
         *(courses, members, students, graphs, exams, questions, uploads, scans, answers, grading),
         *(zones, dashboards, validation, releases, data_sets, analyses),
-        *(actr_models, studies, runs, jobs, privacy),
+        *(actr_models, studies, study_parts, runs, jobs, privacy),
     )
 ]

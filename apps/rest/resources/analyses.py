@@ -5,6 +5,7 @@ from rest_framework import serializers as s
 
 from knowzones.engine.tracing import settings as tracing
 from knowzones.engine.tracing.models import MODELS
+from knowzones.reports.tracing_tables import search_table
 
 from ...comparisons import api
 from ...courses.api import download
@@ -120,11 +121,20 @@ def stop_analysis(call: Call, analysis: api.Analysis) -> Any:
     return analysis
 
 
+@routes.get(ANALYSIS + "candidates/", lists=TableRow)
+def list_candidates(call: Call, analysis: api.Analysis) -> Any:
+    """List the rows of `search.csv` that a running search has so far."""
+    if not (rows := api.candidates_so_far(analysis)):
+        return call.page([])
+    settings = analysis.settings
+    return page_of_table(call, search_table(rows, settings["model"], settings["strategy"]))
+
+
 @routes.get(ANALYSIS + "tables/<slug:name>/", lists=TableRow)
 def list_table(call: Call, analysis: api.Analysis, name: str) -> Any:
     """List the rows of a CSV file of the result, such as `search` or `parameters`."""
     results = api.results_of(analysis)
-    return page_of_table(call, results.tables if results else {}, f"{name}.csv")
+    return page_of_table(call, results.tables.get(f"{name}.csv") if results else None)
 
 
 @routes.get(ANALYSIS + "files/<str:name>", file=True)

@@ -39,6 +39,10 @@ class GraderProgress(s.Serializer):
     last_at = s.DateTimeField()
 
 
+class OfQuestion(Asked):
+    question = Id(required=False)
+
+
 class Plan(s.Serializer):
     graders = s.ListField(
         child=Id(), allow_null=True, help_text="Members' ids, or null for every grader."
@@ -109,10 +113,12 @@ def list_progress(call: Call) -> Any:
     return call.page(api.progress_by_question(call.member))
 
 
-@routes.get(COURSE + "grading/graders/", roles=GRADING, lists=GraderProgress)
+@routes.get(COURSE + "grading/graders/", roles=GRADING, query=OfQuestion, lists=GraderProgress)
 def list_graders(call: Call) -> Any:
     """List how much each grader has done. A grader sees only themselves."""
-    return call.page(api.progress_by_grader(call.member))
+    pk = call.query.get("question")
+    question = pk and api.questions_for(call.member).get(pk=pk)
+    return call.page(api.progress_by_grader(call.member, question))
 
 
 @routes.post(COURSE + "grading/keys/", roles=GRADING, gives=Marked)

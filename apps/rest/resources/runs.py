@@ -63,7 +63,7 @@ def delete_run(call: Call, run: api.Run) -> None:
 def list_run_table(call: Call, run: api.Run, name: str) -> Any:
     """List the rows of a CSV file of the result, such as `outcomes` or `comparison`."""
     results = api.results_of_run(run)
-    return page_of_table(call, results.tables if results else {}, f"{name}.csv")
+    return page_of_table(call, results.tables.get(f"{name}.csv") if results else None)
 
 
 @routes.get(RUN + "files/<str:name>", file=True)

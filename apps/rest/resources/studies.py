@@ -9,7 +9,7 @@ from ...comparisons import api
 from ...courses.api import download
 from ..failures import Failure
 from ..operations import Call, Routes
-from ..shapes import Asked, OneFile, Row, Table, Text
+from ..shapes import Asked, Row, Table, Text
 from .jobs import Job
 from .runs import RUN, ModelRun
 
@@ -107,13 +107,6 @@ def delete_study(call: Call, study: api.Study) -> None:
     api.delete_study(study)
 
 
-@routes.put(STUDY + "data/", form=OneFile, gives=Study, work=True)
-def replace_data(call: Call, study: api.Study) -> Any:
-    """Replace the table of observed data."""
-    api.revise_study(study, {"data": call.body["file"]})
-    return read_study(call, study)
-
-
 @routes.get(STUDY + "files/<str:name>", file=True)
 def export_study_file(call: Call, study: api.Study, name: str) -> Any:
     """Download a table or a model by the name that the study file gives it."""
@@ -129,10 +122,7 @@ def count_parameters(call: Call, study: api.Study) -> Any:
 
 @routes.get(STUDY + "count/", lists=CountedItem)
 def list_counted(call: Call, study: api.Study) -> Any:
-    """List what was counted; nothing if the study has changed since.
-
-    To overrule an item, give it under the model's `count` in the study file.
-    """
+    """List what was counted; nothing if the study has changed since."""
     items = api.items_of(study, api.reading_of(study)) or {}
     return call.page([{"model": m, **item._asdict()} for m, own in items.items() for item in own])
 

@@ -5,7 +5,7 @@ from rest_framework import serializers as s
 
 from knowzones.verbs.validation import check_tables, matching_tables
 
-from ...courses.api import Student, search_students
+from ...courses.api import Student
 from ...exams.api import exams_of
 from ...inference.api import status_of
 from ...validation import api
@@ -119,7 +119,7 @@ def validate(call: Call) -> Any:
 @routes.get(COURSE + "validation/tables/<slug:name>/", lists=TableRow)
 def list_findings(call: Call, name: str) -> Any:
     """List the rows of one of the `tables`."""
-    return page_of_table(call, _tables(api.class_study(call.course)), name)
+    return page_of_table(call, _tables(api.class_study(call.course)).get(name))
 
 
 @routes.get(STUDENT + "validation/", gives=StudentValidation)
@@ -140,8 +140,7 @@ def list_next_questions(call: Call) -> Any:
     result = status_of(call.course).result
     if not (result and result.assessment.model):
         return call.page([])
-    students = search_students(call.course, call.query["search"])
-    page = call.page([student for student in students if student.pk in result.rows])
+    page = call.page(api.students_to_ask(call.course, result, call.query["search"]))
     return api.what_to_ask(call.course, result, page, call.query["count"]) if page else []
 
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 Z_95 = 1.959964
 PAPERS_SD = math.sqrt(0.5)  # The bound that Baker, Corbett and Koedinger use for a proportion.
 LARGEST_SD = 0.5  # No proportion's is larger.
+PRECISIONS, ALPHAS = (0.002, 0.5), (0.0001, 0.5)  # The least and the most that may be asked for.
 
 
 def runs_needed(precision: float = 0.05, alpha: float = 0.05, sd: float = LARGEST_SD) -> int:

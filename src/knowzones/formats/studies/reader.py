@@ -9,6 +9,7 @@ import pandas as pd
 from knowzones.engine.actr.model import Condition, Model, Text, Value, Variable, label
 from knowzones.engine.actr.studies.observations import OBJECTIVES, Event
 from knowzones.engine.actr.studies.study import Simulated, Study, Tabled
+from knowzones.engine.statistics.precision import ALPHAS, PRECISIONS
 from knowzones.errors import InputError
 from knowzones.formats.actr import read_value
 from knowzones.formats.sheets import decode
@@ -81,8 +82,8 @@ def study_from(values: Mapping[str, Any], open_file: OpenFile, file: str = "stud
         outcome=outcome,
         objective=top.text("objective", Study.objective, OBJECTIVES),
         count=top.text("count", Study.count, ("paper", "fitted")),
-        precision=top.number("precision", Study.precision, 0.002, 0.5),
-        alpha=top.number("alpha", Study.alpha, 0.0001, 0.5),
+        precision=top.number("precision", Study.precision, *PRECISIONS),
+        alpha=top.number("alpha", Study.alpha, *ALPHAS),
         starts=top.whole("starts", Study.starts, 1, 100),
         runs=top.whole("runs", 0, 100, 1_000_000) if "runs" in values else None,
         final_runs=top.whole("final_runs", Study.final_runs, 100, 100_000_000),
