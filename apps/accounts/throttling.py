@@ -1,5 +1,6 @@
 """Limits on guessing. The counts are rows, so they hold across processes, hosts and restarts."""
 
+import logging
 from datetime import timedelta
 from ipaddress import ip_network
 from typing import Any
@@ -11,6 +12,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from ..courses.api import User
 from .models import Attempt
 
 MINUTES = 15
@@ -18,6 +20,8 @@ MINUTES = 15
 # campus may share one address.
 LIMITS = {"pair": 5, "of_account": 30, "of_address": 100}
 SIGN_IN, RESET = "sign-in", "reset"
+
+log = logging.getLogger(__name__)
 
 
 class ThrottledPasswords(ModelBackend):
@@ -32,6 +36,8 @@ class ThrottledPasswords(ModelBackend):
         user = super().authenticate(request, username, password, **others)
         if user:
             Attempt.objects.filter(account=attempt.account, address=attempt.address).delete()
+        else:
+            _log("A sign-in failed", username or "", request)
         return user
 
 
@@ -50,12 +56,19 @@ def count_attempt(purpose: str, email: str, request: HttpRequest | None) -> Atte
     )
     if any(counts[name] > limit for name, limit in LIMITS.items()):
         attempt.delete()  # Trying again does not lengthen the wait.
+        _log(f"A {purpose} was refused after too many tries", email, request)
         raise ValidationError(f"Too many tries. Wait {MINUTES} minutes, then try again.")
     return attempt
 
 
 def forgive(email: str) -> None:
     Attempt.objects.filter(account=_key(SIGN_IN, email)).delete()
+
+
+def _log(event: str, email: str, request: HttpRequest | None) -> None:
+    """With the account's number. What was typed names someone, and may even be a password."""
+    number = User.objects.filter(email=email.lower()).values_list("pk", flat=True).first()
+    log.warning("%s: account %s, from %s", event, number or "unknown", _network(request))
 
 
 def _network(request: HttpRequest | None) -> str:

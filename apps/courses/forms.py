@@ -1,8 +1,10 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth import authenticate
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
 
 from .models import Role, User
 
@@ -46,13 +48,21 @@ class SignUpForm(auth_forms.SetPasswordMixin, NameForm):
 
 
 class PasswordForm(auth_forms.PasswordChangeForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, request: HttpRequest, user: User, data: Any) -> None:
+        super().__init__(user, data)
+        self.request = request
         del self.fields["old_password"].widget.attrs["autofocus"]
         self.fields["old_password"].label = "Current password"
         self.fields["new_password1"].help_text = PASSWORD_HELP
         self.fields["new_password2"].label = "New password again"
         self.fields["new_password2"].help_text = ""
+
+    def clean_old_password(self) -> str:
+        """Checked as a sign-in, so that a session left open gives no further guesses."""
+        password = self.cleaned_data["old_password"]
+        if not authenticate(self.request, username=self.user.get_username(), password=password):
+            raise forms.ValidationError("That is not your current password.")
+        return password
 
 
 class CourseForm(forms.Form):

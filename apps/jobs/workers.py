@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
+from django.core.management import call_command
 from django.db import connection
 
 from .kinds import KINDS
@@ -48,6 +49,7 @@ def keep_sweeping() -> NoReturn:
         with _surviving():
             sweep()
             if time.monotonic() >= prune_at and not prune():
+                call_command("clearsessions")
                 prune_at = time.monotonic() + PRUNE_EVERY
         time.sleep(SWEEP_EVERY)
 

@@ -12,7 +12,9 @@ from .models import Entry
 
 WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?\w+')
 # These change nothing that anyone holds. A token is updated only with the time of its last use.
-BOOKKEEPING = re.compile(r'(django_session|grading_claim|privacy_entry|UPDATE "rest_token)$')
+BOOKKEEPING = re.compile(
+    r'(django_session|accounts_attempt|grading_claim|privacy_entry|UPDATE "rest_token)$'
+)
 GRADING = {"grading:save", "save"}
 # Reading these through the API takes students' records away as surely as a download does.
 RECORDS = re.compile(

@@ -1,15 +1,19 @@
 import re
+import sys
 from datetime import timedelta
 from io import StringIO
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.core.management import call_command
 from django.utils import timezone
 
 from knowzones.apps.accounts.models import Attempt, Identity
 from knowzones.apps.accounts.resets import reset_link
 from knowzones.apps.courses.api import Role, invite, pending_invitations
+from knowzones.apps.privacy.api import entries_by
 from knowzones.apps.rest.api import create_token
+from knowzones.config.logs import PrivateFormatter
 from tests.conftest import PASSWORD
 from tests.rest.test_tokens import status_with
 from tests.system.server import eventually
@@ -83,3 +87,38 @@ def test_a_closed_account_has_no_way_in(client, client_of, course, instructor):
     assert not pending_invitations(course)
     call_command("closeaccount", instructor.email, "--reopen", stdout=StringIO())
     assert sign_in(client, instructor).status_code == 302
+
+
+def test_an_open_session_gives_no_more_guesses_than_signing_in(client_of, grader):
+    def change(password):
+        return client.post("/account/", NEW | {"old_password": password})
+
+    client = client_of(grader)
+    assert all("not your current password" in change("no").text for _ in range(5))
+    assert "Too many tries" in change(PASSWORD).text
+    assert not entries_by(grader).filter(action="courses:account")
+    Attempt.objects.update(made_at=timezone.now() - timedelta(minutes=16))
+    assert change(PASSWORD).status_code == 302
+
+
+def test_failures_are_logged_by_number_and_address(client, grader, caplog):
+    sign_in(client, grader)
+    client.post("/sign-in/", {"username": PASSWORD, "password": "no"})
+    for _ in range(6):
+        sign_in(client, grader, "no")
+    known = f"account {grader.pk}, from 192.0.2.1"
+    assert list(map(PrivateFormatter().format, caplog.records)) == [
+        "A sign-in failed: account unknown, from 127.0.0.1",
+        *[f"A sign-in failed: {known}"] * 5,
+        f"A sign-in was refused after too many tries: {known}",
+    ]
+
+
+def test_the_sweeper_deletes_expired_sessions(client_of, grader, instructor, monkeypatch):
+    client_of(grader)
+    Session.objects.update(expire_date=timezone.now() - timedelta(seconds=1))
+    live = client_of(instructor).session.session_key
+    monkeypatch.setattr("knowzones.apps.jobs.workers.time.sleep", sys.exit)  # After one round.
+    with pytest.raises(SystemExit):
+        call_command("sweeper")
+    assert Session.objects.get().session_key == live

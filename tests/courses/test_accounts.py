@@ -115,7 +115,7 @@ def test_a_new_password_signs_out_other_devices(client_of, db):
     user = User.objects.create_user("ada@example.edu", "Ada", PASSWORD)
     here, elsewhere = client_of(user), client_of(user)
     new = dict.fromkeys(["new_password1", "new_password2"], "quiet orange ladder")
-    assert "incorrectly" in here.post("/account/", {"old_password": "no"} | new).text
+    assert "not your current" in here.post("/account/", {"old_password": "no"} | new).text
     here.post("/account/", {"old_password": PASSWORD} | new)
     assert (here.get("/").status_code, elsewhere.get("/").status_code) == (200, 302)
     assert User.objects.get().check_password("quiet orange ladder")

@@ -24,7 +24,9 @@ def account(request: api.Request) -> HttpResponse:
     name_form = NameForm(
         request.POST if "name" in request.POST else None, initial={"name": user.name}
     )
-    password_form = PasswordForm(user, request.POST if "old_password" in request.POST else None)
+    password_form = PasswordForm(
+        request, user, request.POST if "old_password" in request.POST else None
+    )
     if name_form.is_valid():
         user.name = name_form.cleaned_data["name"]
         user.save(update_fields=["name"])
