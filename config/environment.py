@@ -1,11 +1,17 @@
 """Reading the environment variables that have a form. A faulty one stops the start, by name."""
 
+import math
 import os
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import SplitResult, unquote, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+import dj_database_url
+
 from knowzones.errors import InputError
+
+Number = TypeVar("Number", int, float)
 
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 SMTP_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
@@ -58,6 +64,26 @@ def identity_provider() -> dict[str, str] | None:
         if not provider[part]:
             raise InputError(f"KNOWZONES_OIDC_ISSUER needs {name}.")
     return provider | {"name": os.environ.get("KNOWZONES_OIDC_NAME") or "your university"}
+
+
+def database() -> dict[str, Any] | None:
+    if not (given := os.environ.get("DATABASE_URL", "").strip()):
+        return None
+    with suppress(ValueError):
+        found = dj_database_url.parse(given, conn_max_age=600, conn_health_checks=True)
+        if found["ENGINE"].endswith(".postgresql") and found["NAME"]:
+            return {**found, "OPTIONS": {"connect_timeout": 10, **found.get("OPTIONS", {})}}
+    raise InputError("DATABASE_URL must look like postgres://user:password@host:5432/knowzones")
+
+
+def positive(name: str, default: Number) -> Number:
+    """A whole number, if the default is one."""
+    with suppress(ValueError):
+        number = type(default)(os.environ.get(name, "").strip() or default)
+        if 0 < number < math.inf:
+            return number
+    kind = "whole number" if isinstance(default, int) else "number"
+    raise InputError(f"{name} must be a {kind} above 0, such as {default:g}.")
 
 
 def time_zone() -> str:

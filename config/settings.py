@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-import dj_database_url
 from platformdirs import user_data_path
 
 from knowzones.errors import InputError
@@ -28,7 +27,7 @@ ALLOWED_HOSTS = [*environment.LOOPBACK_HOSTS, *filter(None, [_site.host])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 # The web server believes X-Forwarded-For and X-Forwarded-Proto from this address alone.
 TRUSTED_PROXY = os.environ.get("KNOWZONES_TRUSTED_PROXY") or "127.0.0.1"
-PROXY_COUNT = int(os.environ.get("KNOWZONES_PROXY_COUNT") or 1)
+PROXY_COUNT = environment.positive("KNOWZONES_PROXY_COUNT", 1)
 if PUBLIC_URL.startswith("https:"):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
@@ -109,9 +108,8 @@ TEMPLATES = [
     }
 ]
 
-if os.environ.get("DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.config(conn_max_age=600, conn_health_checks=True)}
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+if _postgresql := environment.database():
+    DATABASES = {"default": _postgresql}
 else:
     _database = DATA_DIR / "knowzones.sqlite3"
     if not _database.exists():
@@ -131,11 +129,11 @@ else:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-JOBS_EACH = int(os.environ.get("KNOWZONES_JOBS_EACH") or 10)
-JOB_MINUTES = float(os.environ.get("KNOWZONES_JOB_MINUTES") or 480)
-JOB_MEGABYTES = float(os.environ.get("KNOWZONES_JOB_MEGABYTES") or 4096)
+JOBS_EACH = environment.positive("KNOWZONES_JOBS_EACH", 10)
+JOB_MINUTES = environment.positive("KNOWZONES_JOB_MINUTES", 480.0)
+JOB_MEGABYTES = environment.positive("KNOWZONES_JOB_MEGABYTES", 4096.0)
 # A running job that has been silent this long has lost its worker.
-JOB_LEASE_SECONDS = float(os.environ.get("KNOWZONES_JOB_LEASE_SECONDS") or 15)
+JOB_LEASE_SECONDS = environment.positive("KNOWZONES_JOB_LEASE_SECONDS", 15.0)
 REDIS_URL = os.environ.get("REDIS_URL", "")
 CELERY_BROKER_URL = REDIS_URL
 CELERY_BROKER_TRANSPORT_OPTIONS = {
@@ -190,8 +188,8 @@ LOGIN_URL = "courses:sign-in"
 LOGIN_REDIRECT_URL = "courses:home"
 
 API_CALLS_A_MINUTE = {  # For each user. Work is uploading, previewing or starting a job.
-    "requests": int(os.environ.get("KNOWZONES_API_CALLS") or 1200),
-    "work": int(os.environ.get("KNOWZONES_API_WORK") or 60),
+    "requests": environment.positive("KNOWZONES_API_CALLS", 1200),
+    "work": environment.positive("KNOWZONES_API_WORK", 60),
 }
 REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
