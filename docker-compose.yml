@@ -5,6 +5,7 @@ x-app: &app
   build: .
   init: true
   restart: unless-stopped
+  mem_limit: ${WEB_MEMORY:-4g}
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -56,18 +57,23 @@ services:
   zones:
     <<: *app
     command: [knowzones, manage, worker, zones, --concurrency, "${ZONE_WORKERS:-1}"]
+    mem_limit: ${ZONE_MEMORY:-4g}
 
   research:
     <<: *app
     command: [knowzones, manage, worker, research, --concurrency, "${RESEARCH_WORKERS:-2}"]
+    # Above what its jobs may take, so that one past its own limit fails with a message.
+    mem_limit: ${RESEARCH_MEMORY:-10g}
 
   quick:
     <<: *app
     command: [knowzones, manage, worker, quick, --concurrency, "${QUICK_WORKERS:-1}"]
+    mem_limit: ${QUICK_MEMORY:-5g}
 
   sweeper:
     <<: *app
     command: [knowzones, manage, sweeper]
+    mem_limit: 1g
 
   postgres:
     image: postgres:17
@@ -77,6 +83,7 @@ services:
     environment:
       POSTGRES_USER: knowzones
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?make one with openssl rand -hex 32}
+    mem_limit: ${POSTGRES_MEMORY:-4g}
     shm_size: 256m
     volumes: ["postgres:/var/lib/postgresql/data"]
     healthcheck:
@@ -90,6 +97,7 @@ services:
     command: [redis-server, --appendonly, "yes", --maxmemory-policy, noeviction, --requirepass, "${REDIS_PASSWORD:?make one with openssl rand -hex 32}"]
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:?make one with openssl rand -hex 32}
+    mem_limit: 512m
     volumes: ["redis:/data"]
     healthcheck:
       test: [CMD, redis-cli, -e, ping]
