@@ -1,14 +1,15 @@
 """Answers that were graded twice: how far graders agree, and what is left to settle."""
 
+import datetime
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q
 
 from ..exams.api import Question
-from ..responses.api import Answer, Judgement
+from ..responses.api import Answer, Judgement, ReplacedMark, comparable
 from .history import Version, versions_of
 from .models import Grade
 from .skills import SkillId, skills_tested
@@ -76,10 +77,13 @@ def differences_in(question: Question) -> list[Difference]:
     """Answers with an opinion that differs from the one that counts, and is not yet settled."""
     skills = skills_tested(question)
     found: dict[int, list[Version]] = {}
+    rewritten_at = _rewritten_at(question)
     for answer, versions in _graded_twice(question).items():
         settled = max((each.pk for each in versions if each.kind == Kind.SETTLED), default=0)
         latest = {each.author_id: each for each in versions if each.pk > settled}
         others = [each for each in latest.values() if each.kind in (Kind.SECOND, Kind.CLASHED)]
+        if since := rewritten_at.get(answer):
+            others = [each for each in others if each.at > since]
         current = [each for each in versions if each.current]
         if current and any(_differ(a, b, skills) for a, b in combinations(current + others, 2)):
             found[answer] = current + others
@@ -114,6 +118,19 @@ def _graded_twice(question: Question) -> dict[int, list[Version]]:
     for version in versions_of(twice, question.exam.course_id):
         by_answer[version.answer].append(version)
     return by_answer
+
+
+def _rewritten_at(question: Question) -> dict[int, datetime.datetime]:
+    """When each answer last had another text. An opinion from before then is of that text."""
+    earlier = ReplacedMark.objects.filter(answer__question=question).exclude(text="")
+    rows = earlier.exclude(text=F("answer__text")).order_by("pk")
+    return {
+        answer: at
+        for answer, at, old, new in rows.values_list(
+            "answer", "replaced_at", "text", "answer__text"
+        )
+        if comparable(old) != comparable(new)
+    }
 
 
 def _blind_pairs(versions: list[Version]) -> Iterator[tuple[Version, Version]]:

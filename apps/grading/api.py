@@ -2,7 +2,7 @@
 
 from ..responses.api import Verdict
 from .agreement import Agreement, Difference, agreement_in, differences_in
-from .dealing import MOST_CARDS, Card, Deal, Pile, deal, release
+from .dealing import MOST_CARDS, Card, Deal, Pile, deal, next_question, release
 from .failures import (
     AnswerChanged,
     AnswerGone,
@@ -63,6 +63,7 @@ __all__ = [
     "history_of",
     "mark_from_key",
     "mark_from_keys",
+    "next_question",
     "plan_of",
     "progress_by_grader",
     "progress_by_question",

@@ -1,7 +1,6 @@
 """Handing answers to graders, a few at a time, so that no two hold the same one."""
 
 import datetime
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass, field
@@ -16,12 +15,12 @@ from django.utils import timezone
 
 from ..courses.api import Membership, Role, Student
 from ..exams.api import Question
-from ..responses.api import Answer, Judgement
+from ..responses.api import Answer, Judgement, comparable
 from ..scans.api import pages_holding
 from .history import Version, versions_of
-from .keys import mark_from_key
+from .keys import awaiting_key, mark_from_key
 from .models import Claim
-from .plans import sees_names
+from .plans import questions_for, sees_names
 from .queue import due, due_second
 
 MOST_CARDS = 20
@@ -119,6 +118,19 @@ def deal(
     return Deal(cards, len(undealt), len(taken & undealt), lost)
 
 
+def next_question(member: Membership, question: Question) -> Question | None:
+    """The exam's next question, going round, of which the member would be dealt an answer."""
+    siblings = list(questions_for(member).filter(exam=question.exam_id).defer("text"))
+    at = siblings.index(question)
+    held = Claim.objects.filter(answer=OuterRef("pk"), second=False, expires_at__gt=timezone.now())
+    free = ~Exists(held.exclude(grader=member.user_id))
+    for other in siblings[at + 1 :] + siblings[:at]:
+        waiting = set(due(other).filter(free).values_list("student", flat=True))
+        if waiting and waiting - awaiting_key(other):
+            return other
+    return None
+
+
 def release(member: Membership, sitting: UUID) -> None:
     Claim.objects.filter(grader=member.user_id, sitting=sitting).delete()
 
@@ -149,9 +161,7 @@ def _current_versions(member: Membership, question: Question, ids: set[int]) -> 
 
 
 def _likeness(row: Row, version: Version | None, scanned: bool) -> Hashable:
-    # Case and indentation are kept: they are the difference between Co and CO, or two programs.
-    lines = unicodedata.normalize("NFC", row.text).rstrip().splitlines()
-    text = "\n".join(line.rstrip() for line in lines) if len(lines) > 1 else "".join(lines).strip()
+    text = comparable(row.text)
     if scanned or not text:
         return row.pk
     return text, row.points, version and (frozenset(version.tags.items()), version.comment)

@@ -1,20 +1,21 @@
 """Every version of an answer's tags and mark, with its author and time."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from django.db.models import F, QuerySet
 
 from ..courses.api import Membership, Role
-from ..responses.api import Answer, Judgement, Tag, Verdict
+from ..responses.api import Answer, Judgement, ReplacedMark, Tag, Verdict, comparable
 from .failures import NotYours
 from .models import Grade
 from .skills import SkillId, successors
 
-KINDS = {**dict(Grade.Kind.choices), "": "Imported", "mark": "Mark changed"}
+KINDS = {**dict(Grade.Kind.choices), "": "Imported", "mark": "Mark changed", "text": "New text"}
 OF_GRADE = ("kind", "token", "blank", "points", "by_share", "against")
 GONE = "A former member"
 
@@ -28,7 +29,7 @@ class Version:
     at: datetime.datetime
     current: bool = False
     comment: str = ""
-    kind: str = ""  # A `Grade.Kind`; "" if it was not made in the workspace; "mark" has no tags.
+    kind: str = ""  # A key of `KINDS`. A change of mark or text has no tags.
     token: UUID | None = None
     blank: bool = False
     points: float | None = None
@@ -79,20 +80,21 @@ def history_of(answer: Answer, member: Membership) -> list[Version]:
         if all(version.kind == Grade.Kind.SECOND for version in own):
             return own
         versions = [version for version in versions if version.kind != Grade.Kind.SECOND]
-    return sorted([*versions, *_mark_changes(answer, versions)], key=lambda version: version.at)
+    return sorted([*versions, *_other_changes(answer, versions)], key=lambda version: version.at)
 
 
-def _mark_changes(answer: Answer, versions: list[Version]) -> list[Version]:
+def _other_changes(answer: Answer, versions: list[Version]) -> Iterator[Version]:
     """Those that no version accounts for: by an import, or from the key."""
     replaced = list(answer.replaced_marks.select_related("author").order_by("pk"))
     saved_at = {version.at for version in versions}
-    changes = []
-    marks = [*(old.points for old in replaced), answer.points]
-    for old, points in zip(replaced, marks[1:], strict=True):
-        if old.replaced_at not in saved_at and old.points != points:
-            name = old.author.name if old.author else GONE
-            change = Version(0, answer.pk, old.author_id, name, old.replaced_at, kind="mark")
-            change.points = points
-            change.comment = "" if old.points is None else f"It was {old.points:g}."
-            changes.append(change)
-    return changes
+    states: list[ReplacedMark | Answer] = [*replaced, answer]
+    for old, new in zip(replaced, states[1:], strict=True):
+        if old.replaced_at in saved_at:
+            continue
+        name = old.author.name if old.author else GONE
+        change = partial(Version, 0, answer.pk, old.author_id, name, old.replaced_at)
+        if old.text and comparable(old.text) != comparable(new.text):
+            yield change(kind="text", comment=f"It was: {old.text}")
+        if old.points != new.points:
+            was = "" if old.points is None else f"It was {old.points:g}."
+            yield change(kind="mark", points=new.points, comment=was)

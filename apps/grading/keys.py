@@ -27,8 +27,13 @@ def mark_from_key(question: Question, author: User, *, again: bool = False) -> i
     course = question.exam.course
     with changing(course):
         marks = _marks(question, again)  # A grader may have marked one before the lock was taken.
-        store_marks(course, marks, author)
+        store_marks(course, marks, author, from_key=True)
     return len(marks)
+
+
+def awaiting_key(question: Question) -> set[int]:
+    """The students whose unmarked answers the key can mark."""
+    return {student for student, _ in _marks(question, False)} if has_key(question) else set()
 
 
 def _marks(question: Question, again: bool) -> dict[tuple[int, int], Mark]:

@@ -4,7 +4,7 @@ from .bulk import snapshot
 from .evidence import CourseEvidence, evidence_of
 from .importing import Preview, PreviewOutdated, apply_batch, import_files, preview_batch
 from .judgements import Verdict, judge, store_tags
-from .marks import Mark, discard_empty_answers, discarding_answers, store_marks
+from .marks import Mark, comparable, discard_empty_answers, discarding_answers, store_marks
 from .merging import merge_students
 from .models import Answer, Import, Judgement, ReplacedMark, Tag
 from .points import LAYOUTS as POINTS_LAYOUTS
@@ -27,6 +27,7 @@ __all__ = [
     "Verdict",
     "apply_batch",
     "check_sizes",
+    "comparable",
     "discard",
     "discard_empty_answers",
     "discarding_answers",

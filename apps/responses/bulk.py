@@ -28,8 +28,7 @@ def insert(
     model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]], clause: str = ""
 ) -> None:
     """Insert rows of values that the database's driver takes as they are."""
-    quote = connection.ops.quote_name
-    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, fields))})"
+    target = _target(model, fields)
     start = f"INSERT INTO {target}"
     rows = iter(rows)
     with connection.cursor() as cursor:
@@ -53,6 +52,20 @@ def insert(
         while chunk := list(islice(rows, ROWS_AT_ONCE)):
             columns = [list(column) for column in zip(*chunk, strict=True)]
             cursor.execute(f"{start} SELECT * FROM unnest({arrays}) {clause}", columns)
+
+
+def insert_from(
+    model: type[Model], fields: Sequence[str], rows: QuerySet[Any], clause: str = ""
+) -> None:
+    """Insert the rows of a filtered `values_list`, which never leave the database."""
+    sql, parameters = rows.order_by().query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(f"INSERT INTO {_target(model, fields)} {sql} {clause}", parameters)
+
+
+def _target(model: type[Model], fields: Sequence[str]) -> str:
+    quote = connection.ops.quote_name
+    return f"{quote(model._meta.db_table)} ({', '.join(map(quote, fields))})"
 
 
 def delete(rows: QuerySet[Any]) -> None:

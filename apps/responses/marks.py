@@ -1,6 +1,7 @@
 """Storing marks, and the history of those that they replace."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -30,6 +31,11 @@ class Mark(NamedTuple):
 
 Row = tuple[int, int, float | None, str]  # Question, student, points, text.
 FIELDS = ("question_id", "student_id", "points", "text", "source_id")
+OVERWRITE = (
+    "ON CONFLICT (question_id, student_id) DO UPDATE SET points = excluded.points,"
+    " text = excluded.text, source_id = excluded.source_id,"
+    f" revision = {Answer._meta.db_table}.revision + 1"
+)
 
 
 @dataclass
@@ -43,13 +49,29 @@ class MarkChanges:
     same: int = 0
 
 
-def store_marks(course: Course, marks: Mapping[Cell, Mark], author: User | None = None) -> None:
-    """Store all of the marks and answer texts, or none."""
+def store_marks(
+    course: Course,
+    marks: Mapping[Cell, Mark],
+    author: User | None = None,
+    *,
+    from_key: bool = False,
+) -> None:
+    """Store all of the marks and answer texts, or none.
+
+    A mark `from_key` is nobody's work: it belongs to its answer's import, and is undone with it.
+    """
     with changing(course):
         questions = check_cells(course, marks)
         rows = sorted((question, student, *mark) for (student, question), mark in marks.items())
-        write_marks(compare_marks(rows), author=author)
+        write_marks(compare_marks(rows), author=author, keep_sources=from_key)
         check_maxima(questions)
+
+
+def comparable(text: str) -> str:
+    """An answer's text, without the differences that mean nothing."""
+    # Case and indentation are kept: they are the difference between Co and CO, or two programs.
+    lines = unicodedata.normalize("NFC", text).rstrip().splitlines()
+    return "\n".join(line.rstrip() for line in lines) if len(lines) > 1 else "".join(lines).strip()
 
 
 def check_cells(course: Course, cells: Collection[Cell]) -> set[int]:
@@ -83,7 +105,11 @@ def compare_marks(rows: Iterable[Row]) -> MarkChanges:
 
 
 def write_marks(
-    changes: MarkChanges, *, source: Import | None = None, author: User | None = None
+    changes: MarkChanges,
+    *,
+    source: Import | None = None,
+    author: User | None = None,
+    keep_sources: bool = False,
 ) -> None:
     source_id = source.pk if source else None
     stamp = (source_id, author.pk if author else None, bulk.now())
@@ -93,28 +119,19 @@ def write_marks(
         (old + stamp for old in changes.replaced),
     )
     bulk.insert(Answer, FIELDS, ((*row, source_id) for row in changes.new))
-    _overwrite((*row, source_id) for row in changes.changed)
+    changed = zip(changes.changed, changes.replaced, strict=True)
+    rows = ((*row, old[3] if keep_sources else source_id) for row, old in changed)
+    bulk.insert(Answer, FIELDS, rows, OVERWRITE)
 
 
 def withdraw_marks(source: Import, question_ids: Collection[int]) -> None:
     """Put back what `source` replaced. A mark that someone has changed since stays."""
-    replaced = source.replaced.filter(answer__source=source).values_list(
-        "answer__question", "answer__student", "points", "text", "source"
-    )
-    _overwrite(list(replaced))
+    # An import can write one answer twice, and the second time it replaces itself.
+    replaced = source.replaced.filter(answer__source=source).exclude(source=source)
+    rows = replaced.values_list("answer__question", "answer__student", "points", "text", "source")
+    bulk.insert_from(Answer, FIELDS, rows, OVERWRITE)
     added = Answer.objects.filter(question__in=question_ids, source=source)
     added.update(points=None, text="", source=None, revision=F("revision") + 1)
-
-
-def _overwrite(rows: Iterable[Sequence[Any]]) -> None:
-    bulk.insert(
-        Answer,
-        FIELDS,
-        rows,
-        "ON CONFLICT (question_id, student_id) DO UPDATE SET points = excluded.points,"
-        " text = excluded.text, source_id = excluded.source_id,"
-        f" revision = {Answer._meta.db_table}.revision + 1",
-    )
 
 
 def discard_empty_answers(question_ids: Collection[int]) -> None:
@@ -122,6 +139,7 @@ def discard_empty_answers(question_ids: Collection[int]) -> None:
     undone = Import.objects.filter(state=Import.State.UNDONE)
     tags = Judgement.objects.filter(answer=OuterRef("pk")).exclude(source__in=undone)
     marks = ReplacedMark.objects.filter(answer=OuterRef("pk")).exclude(replaced_by__in=undone)
+    marks = marks.exclude(replaced_by=None, source__in=undone)  # By a mark from the key.
     empty = Answer.objects.filter(
         ~Exists(tags), ~Exists(marks), question__in=question_ids, points=None, text=""
     )

@@ -65,8 +65,8 @@ class Answer(models.Model):
     points = models.FloatField(null=True)  # Null is not marked, never zero.
     # Raised by every new mark or judgement; a save names the one that it was based on.
     revision = models.PositiveIntegerField(db_default=0)
-    # The import that gave the mark; null if a person did. An import goes only with its course,
-    # so the database is spared a check on each of a large exam's rows.
+    # The import that gave the mark, or the answer that the key marked; null if a person did. An
+    # import goes only with its course, so the database is spared a check on each of these rows.
     source = models.ForeignKey(
         Import, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
     )

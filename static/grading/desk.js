@@ -119,4 +119,7 @@ function drawEnd(hand, reviewing) {
   end.querySelector(".actions").hidden = !hand.exhausted && !hand.trouble;
   end.querySelector("[data-act=back]").hidden = !hand.cards.length;
   end.querySelector("[data-act=skipped]").hidden = !skipped;
+  const { home, onward } = hand;
+  byId("onward").href = onward ? `${home}${onward.id}/` : home;
+  byId("onward").firstElementChild.textContent = onward ? `On to ${onward.name}` : "All questions";
 }

@@ -17,6 +17,8 @@ export class Hand {
   /** "offline" or "closed" while no deal can be had. */
   trouble = "";
   withOthers = 0;
+  /** The next question that has answers to grade, once this one has run out. */
+  onward = null;
   #undealt = 0;
   #dealing = false;
   #again = false;
@@ -77,6 +79,7 @@ export class Hand {
       this.cards.push(...cards);
       if (count) this.exhausted = cards.length < count;
       this.withOthers = reply.withOthers;
+      this.onward = reply.onward;
       this.#undealt = reply.undealt;
     }
     this.dealt(reply);

@@ -3,8 +3,9 @@ import uuid
 import pytest
 from django.utils import timezone
 
-from knowzones.apps.exams.api import Question, set_skills
+from knowzones.apps.exams.api import Question, questions_named, set_skills, update_questions
 from knowzones.apps.grading import api
+from knowzones.apps.responses.api import Mark, store_marks
 from knowzones.engine.zones.vocabulary import Skill
 
 
@@ -108,3 +109,18 @@ def test_a_corrected_key_changes_marks_only_on_a_regrade(question, answered, ins
     answer.refresh_from_db()
     [change] = api.history_of(answer, instructor.memberships.get())
     assert (answer.points, change.author, change.comment) == (6, "Instructor", "It was 0.")
+
+
+def test_the_way_on_leads_to_answers_that_need_a_person(course, question, answered, deal, graders):
+    ann, ben, _ = graders
+    student = answered((3, "x"))[0].student_id
+    made = questions_named(question.exam, ["Q2", "Q3", "Q4", "Q5"])
+    _, marked, choice, essay = made.values()
+    update_questions(course, {each: {"maximum": 1} for each in made.values()})
+    keyed(choice, "choice", ["B"], "x", "y")
+    marks = {marked: Mark(1, "x"), choice: Mark(None, "A"), essay: Mark(None, "x")}
+    store_marks(course, {(student, each.pk): mark for each, mark in marks.items()})
+    assert api.next_question(ann.memberships.get(), question) == essay
+    assert api.next_question(ann.memberships.get(), essay) == question
+    deal(ben)
+    assert api.next_question(ann.memberships.get(), essay) is None

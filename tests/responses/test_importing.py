@@ -185,19 +185,19 @@ def test_discarding_a_file_while_it_is_applied_keeps_its_import(course, files, s
     assert course.imports.filter(state=api.Import.State.APPLIED).count() == 2
 
 
-def test_new_text_under_an_old_mark_is_warned_of(course, stage):
+def test_new_text_under_another_files_mark_is_warned_of(course, load, stage):
     header, _, attempt, _ = export("moodle-responses").splitlines()
     batch = stage(first=f"{header}\n{attempt}\n")
     reply(course, batch, {"choice:maxima": "later"})
     api.apply_batch(course, batch)
-    answer = api.Answer.objects.get(text="1 2 3")
-    update_questions(course, {answer.question: {"maximum": 4}})
-    api.store_marks(course, {(answer.student_id, answer.question_id): api.Mark(4)})
+    load(own="student,Q2\nOut of,4\n0429,4\n", exam=course.exams.get())
     rewritten = attempt.replace("1 2 3", "3 1").replace(",last,", ",first,", 1)  # One is unmarked.
     batch = stage(again=f"{header}\n{rewritten}\n")
     reply(course, batch, {"choice:exam": f"exam-{course.exams.get().pk}"})
     [run] = api.preview_batch(course, batch).runs
-    assert any("text of 1 marked answer and not the mark" in each for each in run.warnings)
+    assert any("text of 1 answer and not the mark" in each for each in run.warnings)
+    api.apply_batch(course, batch)
+    assert api.Answer.objects.get(text="3 1").points == 4
 
 
 @pytest.mark.django_db(transaction=True)

@@ -28,9 +28,6 @@ def workspace(request: Request, course: Course, pk: int) -> HttpResponse:
     question = own_question(request, pk)
     pile = request.GET.get("pile", "")
     pile = pile if pile in list(api.Pile) else api.Pile.TO_GRADE
-    siblings = api.questions_for(request.membership).filter(exam=question.exam_id)
-    following = list(siblings.defer("text", "options"))
-    following = following[following.index(question) + 1 :]
     start = {
         "question": question_json(question, api.skills_tested(question)),
         "pile": pile,
@@ -42,7 +39,6 @@ def workspace(request: Request, course: Course, pk: int) -> HttpResponse:
         "question": question,
         "plan": api.plan_of(question),
         "pile": pile,
-        "following": following[0] if following else None,
         "start": start,
     }
     return render(request, "grading/workspace.html", context)
@@ -55,6 +51,9 @@ def deal(request: Request, course: Course, pk: int) -> HttpResponse:
     if not form.is_valid():
         return HttpResponseBadRequest()
     dealt = api.deal(request.membership, question, **form.cleaned_data)
+    # Asked for anew each time the pile runs out, since other graders are at work too.
+    ran_out = len(dealt.cards) < form.cleaned_data["count"]
+    onward = api.next_question(request.membership, question) if ran_out else None
     return JsonResponse(
         {
             "question": question_json(question, api.skills_tested(question)),
@@ -62,6 +61,7 @@ def deal(request: Request, course: Course, pk: int) -> HttpResponse:
             "undealt": dealt.undealt,
             "withOthers": dealt.with_others,
             "lost": dealt.lost,
+            "onward": onward and {"id": onward.pk, "name": onward.name},
         }
     )
 

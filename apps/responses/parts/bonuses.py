@@ -21,7 +21,7 @@ def apply(run: Run) -> Record | None:
 
 def bonuses_in(course: Course, question_ids: Collection[int]) -> dict[tuple[int, int], float]:
     """By student and question. One lapses when its mark is changed, or a later export lacks it."""
-    exports = course.imports.filter(state=Import.State.APPLIED, changes__has_key="attempts")
+    exports = course.imports.filter(state=Import.State.APPLIED, changes__attempts__marked=True)
     if not exports.filter(changes__has_key="bonuses").exists():
         return {}
     answers = Answer.objects.filter(question__in=question_ids)

@@ -8,14 +8,7 @@ from numpy.typing import NDArray
 from knowzones.phrases import counted
 
 from ...courses.api import Course
-from ..marks import (
-    MarkChanges,
-    check_maxima,
-    compare_marks,
-    discard_empty_answers,
-    withdraw_marks,
-    write_marks,
-)
+from ..marks import check_maxima, compare_marks, discard_empty_answers, withdraw_marks, write_marks
 from ..models import Import
 from .run import Later, Record, Run, refuse_if, tally
 
@@ -44,11 +37,6 @@ def apply(run: Run) -> Record | None:
         run.effects.append(f"Stores the text of {counted(len(reading.answers), 'answer')}.")
     if by_hand := sum(old[1] is not None and old[3] is None for old in moved):
         run.warnings.append(f"This replaces {counted(by_hand, 'mark')} given by hand.")
-    if rewritten := _rewritten_under_old_marks(changes):
-        run.warnings.append(
-            f"This changes the text of {counted(rewritten, 'marked answer')} and not the mark. "
-            "Regrade the question if the old text was wrong."
-        )
     if run.rehearsal:
         changes.new.clear()
     write_marks(changes, source=run.upload, author=run.upload.author)
@@ -56,15 +44,6 @@ def apply(run: Run) -> Record | None:
         "students": np.unique(student_ids).tolist(),
         "questions": np.unique(question_ids).tolist(),
     }
-
-
-def _rewritten_under_old_marks(changes: MarkChanges) -> int:
-    return sum(
-        bool(old_text) and old_points is not None and old_points == points
-        for (_, old_points, old_text, _), (_, _, points, _) in zip(
-            changes.replaced, changes.changed, strict=True
-        )
-    )
 
 
 def _cells(run: Run) -> tuple[NDArray[Any], ...]:

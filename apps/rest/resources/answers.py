@@ -44,7 +44,7 @@ class Tags(s.ListSerializer):
 
 
 class Version(s.Serializer):
-    """One grader's tags, or a change of the mark."""
+    """One grader's tags, or a change of the mark or the text."""
 
     author = s.CharField()
     at = s.DateTimeField()
