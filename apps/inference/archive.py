@@ -84,6 +84,5 @@ def unpack(packed: bytes) -> Result:
 def _model(header: dict[str, Any], archive: Any, evidence: Evidence, graph: SkillGraph) -> Model:
     sittings = frozenset((Skill(*skill), exam) for skill, exam in header["sittings"])
     structure = Structure.of(evidence, graph, sittings)
-    stored = {tuple(name): row for row, name in enumerate(header["rules"])}
-    rules = archive["rules"][[stored[name] for name in structure.names]]
+    rules = archive["rules"][structure.rows_in(header["rules"])]
     return Model(structure, sittings, rules, archive["guess"], archive["slip"], archive["marks"])

@@ -1,9 +1,6 @@
 """What a run learnt about each question."""
 
-from itertools import compress
 from typing import NamedTuple
-
-from knowzones.engine.zones.network.notes import rated_questions
 
 from .result import Result
 
@@ -15,10 +12,9 @@ class QuestionRates(NamedTuple):
 
 
 def question_rates(result: Result) -> dict[int, QuestionRates]:
-    """By question id, for each of the `rated_questions`. The published method learns none."""
+    """By question id, for each question with marks. The published method learns none."""
     model = result.assessment.model
     if model is None:
         return {}
     rates = map(QuestionRates, model.guess.tolist(), model.slip.tolist(), model.marks.tolist())
-    rated = rated_questions(result.assessment.evidence)
-    return dict(compress(zip(result.question_ids, rates, strict=True), rated))
+    return {pk: each for pk, each in zip(result.question_ids, rates, strict=True) if each.marks}

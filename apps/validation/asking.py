@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knowzones.engine.zones.validation.sampling import question_names
+from knowzones.engine.zones.sampling import question_names
 from knowzones.engine.zones.validation.telling import NextQuestion, NextSkill, Telling
 
 from ..courses.api import Course, Student, search_students

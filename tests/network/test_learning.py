@@ -13,6 +13,7 @@ from knowzones.engine.statistics.scores import auc
 from knowzones.engine.zones.assessment import infer
 from knowzones.engine.zones.evidence import TAG, Evidence, Question
 from knowzones.engine.zones.network import fitting, posterior
+from knowzones.engine.zones.network.model import HIGH
 from knowzones.engine.zones.vocabulary import Link, Skill
 
 NAN = np.nan
@@ -85,6 +86,14 @@ def test_partial_marks_count_in_part():
     assert found[0] < 0.1 < 0.9 < found[-1]
 
 
+def test_a_class_that_earns_partial_credit_everywhere_does_not_know_everything():
+    rng = np.random.default_rng(0)
+    known = rng.logistic(size=(200, 6)) < 1 + rng.normal(size=(200, 1))
+    usual = np.where(known, 0.85, 0.5).repeat(3, axis=1)
+    found = infer(class_of(rng.beta(8 * usual, 8 - 8 * usual), sorted("ABCDEF" * 3))).probabilities
+    assert found[~known].mean() < 0.4 < 0.9 < found[known].mean()
+
+
 def test_a_blank_is_not_a_zero_and_a_mark_at_the_pass_share_takes_no_side():
     zero, blank, borderline = infer(class_of([[0], [NAN], [0.6]], "A")).probabilities[:, 0]
     assert zero < blank - 0.2
@@ -96,7 +105,44 @@ def test_tags_stand_in_for_the_mark_and_two_graders_count_once():
     found = infer(class_of([[0], [1], [NAN]], ["AB"], tags=tags))
     assert found.probabilities[0, 0] > 0.7 > 0.3 > found.probabilities[0, 1]
     assert np.allclose(found.probabilities, found.probabilities[0])
-    assert found.model.marks.tolist() == [0]
+
+
+@pytest.mark.parametrize("marked", [True, False])
+@pytest.mark.parametrize("tagged", [0, 1])
+def test_tagging_only_one_kind_of_answer_misleads_no_rule(tagged, marked):
+    rng = np.random.default_rng(0)
+    known = rng.logistic(size=(300, 3)) < rng.normal(size=(300, 1))
+    points, asked = answers_of(known.repeat(4, axis=1), rng), "AAAABBBBCCCC"
+    plain = infer(class_of(points, asked))
+    tags = [(*cell, 0, tagged) for cell in np.argwhere(points == tagged)]
+    left = points if marked else np.where(points == tagged, NAN, points)
+    found = infer(class_of(left, asked, tags=tags))
+    assert abs(found.probabilities - plain.probabilities).mean() < 0.06
+    assert found.model.guess == pytest.approx(plain.model.guess, abs=0.08)
+    assert found.model.slip == pytest.approx(plain.model.slip, abs=0.08)
+
+
+def test_tags_are_learnt_from_where_every_answer_has_them():
+    rng = np.random.default_rng(0)
+    known = (rng.random((500, 1)) < 0.6).repeat(6, axis=1)
+    shown = answers_of(known, rng, slip=np.array([0.5, *[0.05] * 5]))
+    tags = [(*cell, 0, verdict) for cell, verdict in np.ndenumerate(shown)]
+    hard, *others = infer(class_of(shown, "AAAAAA", tags=tags)).model.rules[-6:, HIGH]
+    assert hard < min(others) - 1
+
+
+def test_a_resit_barely_moves_those_who_did_not_take_it():
+    rng = np.random.default_rng(0)
+    known = rng.logistic(size=(100, 2)) < rng.normal(size=(100, 1))
+    first, resit = answers_of(known.repeat(4, axis=1), rng), np.full((100, 8), NAN)
+    resit[0] = 1
+    before = infer(class_of(first, "AAAABBBB", links=["AC"])).probabilities
+    both = class_of(
+        np.hstack([first, resit]), "AAAABBBB" * 2, links=["AC"], exams=[0] * 8 + [1] * 8
+    )
+    after = infer(both).probabilities
+    assert abs(after - before)[1:, :2].mean() < 0.02
+    assert after[0, :2].min() > 0.95
 
 
 @pytest.mark.parametrize("copies", [1, 30])

@@ -9,7 +9,6 @@ from knowzones.engine.zones.assessment import Assessment, Settings
 from knowzones.engine.zones.claims import MEANINGS
 from knowzones.engine.zones.evidence import Evidence
 from knowzones.engine.zones.network.model import Model
-from knowzones.engine.zones.network.notes import rated_questions
 from knowzones.engine.zones.overview import Overview
 from knowzones.engine.zones.reteaching import Reteaching, in_words
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, Zone
@@ -209,14 +208,13 @@ def _questions(evidence: Evidence, model: Model) -> Section:
             f"{question.name} of {evidence.exams[question.exam]}" if several else question.name,
             ", ".join(map(str, question.skills)),
             marks,
-            *((guess, slip) if rated else (None, None)),
+            *((guess, slip) if marks else (None, None)),
         )
-        for question, marks, guess, slip, rated in zip(
+        for question, marks, guess, slip in zip(
             evidence.questions,
             model.marks.tolist(),
             model.guess,
             model.slip,
-            rated_questions(evidence),
             strict=True,
         )
     ]
@@ -231,7 +229,7 @@ def _questions(evidence: Evidence, model: Model) -> Section:
         "Each question",
         "Guess is the chance of a right answer from a student who lacks one of the question's "
         "skills or more. Slip is the chance of a wrong answer from one who has them all. The lower "
-        "both are, the more an answer tells. A question with many tagged answers has neither.",
+        "both are, the more an answer tells.",
         [Table(columns, rows)],
     )
 

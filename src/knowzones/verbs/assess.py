@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from knowzones.engine.progress import Progress, part_of, silent
 from knowzones.engine.zones.assessment import Assessment, Settings, infer
 from knowzones.engine.zones.network.model import Model
-from knowzones.engine.zones.network.notes import rated_questions
 from knowzones.engine.zones.overview import Overview
 from knowzones.engine.zones.reasons import basis
 from knowzones.engine.zones.vocabulary import Zone
@@ -82,12 +81,9 @@ class AssessResult:
 
     @cached_property
     def questions(self) -> pd.DataFrame:
-        """Each question's learnt guess and slip, and the number of marks that they rest on.
-
-        A question has neither if more than a tenth of its marked answers are tagged.
-        """
+        """Each question's learnt guess and slip, and the number of marks that they rest on."""
         model = self._model("guess and slip rates")
-        rated = rated_questions(self.assessment.evidence)
+        rated = model.marks > 0
         rates = {"guess": model.guess, "slip": model.slip}
         return pd.DataFrame(
             self._question_columns(np.arange(len(model.marks)))

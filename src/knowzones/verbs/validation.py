@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from knowzones.engine.zones.assessment import Assessment, Settings
+from knowzones.engine.zones.sampling import assessed
 from knowzones.engine.zones.validation.checks import Checks
 from knowzones.engine.zones.validation.footprint import Bank, Reach
 from knowzones.engine.zones.validation.link_checks import LinkCheck
@@ -20,7 +21,6 @@ from knowzones.engine.zones.validation.matching import (
     ZoneOutcome,
 )
 from knowzones.engine.zones.validation.question_checks import QuestionCheck
-from knowzones.engine.zones.validation.sampling import assessed
 from knowzones.engine.zones.validation.telling import NextQuestion, NextSkill, Telling
 from knowzones.errors import InputError
 from knowzones.reports import design, validation

@@ -13,6 +13,7 @@ from knowzones.engine.zones.network.elimination import Elimination
 from knowzones.engine.zones.network.kernels import Compact, Table, Tables
 from knowzones.engine.zones.network.model import ABILITY_SHARES, logistic, logits
 from knowzones.engine.zones.network.propagation import Propagation
+from knowzones.engine.zones.network.scores import Lessons
 from knowzones.engine.zones.network.structure import Structure
 
 # Students taken together. Sums are added block by block, so threads cannot change a result.
@@ -66,16 +67,15 @@ class Beliefs(NamedTuple):
 class Block:
     def __init__(self, part: Part, scores: Compact) -> None:
         self._part = part
-        scores = np.ascontiguousarray(scores[part.items])
-        self._scores = np.nan_to_num(scores, nan=0.5), (~np.isnan(scores)).astype(np.float32)
+        self._scores = _filled(scores[part.items])
         self._solver = part.solver(scores.shape[1])
 
     def beliefs(self, chances: Table, rounds: int) -> Beliefs:
-        part, abilities, students = self._part, len(ABILITY_SHARES), self._scores[0].shape[1]
+        part, abilities, students = self._part, len(ABILITY_SHARES), self._scores.shape[1]
         potentials = np.ones((abilities, len(part.parents) - part.nodes, 3, students))
         likelihood = np.zeros((abilities, 2, students))
         likelihood[:, 0] = ABILITY_SHARES[:, None]
-        answers.weigh(self._scores[0], part.groups, chances[part.nodes :], potentials, likelihood)
+        answers.weigh(self._scores, part.groups, chances[part.nodes :], potentials, likelihood)
         readiness = np.empty((abilities, len(part.parents), 3, students), np.float32)
         known = np.empty((abilities, part.nodes, 3, students), np.float32)
         self._solver.solve(
@@ -86,11 +86,21 @@ class Block:
         weights = np.exp(np.maximum(joint - joint.max(axis=0), -30))
         return Beliefs((weights / weights.sum(axis=0)).astype(np.float32), readiness, known)
 
+
+class TeachingBlock(Block):
+    def __init__(self, part: Part, scores: Compact, lessons: Lessons) -> None:
+        super().__init__(part, scores)
+        self._lessons = [_filled(each[part.items]) for each in lessons]
+
     def counts(self, chances: Table, rounds: int) -> Table:
         """Expected trials and successes, for each of the part's rules, readiness and ability."""
         part, beliefs = self._part, self.beliefs(chances, rounds)
         counts = np.empty((2, len(part.rules), 3, len(ABILITY_SHARES)))
-        answers.count(
-            *self._scores, part.nodes + part.groups, chances[part.nodes :], *beliefs, counts
-        )
+        factors = part.nodes + part.groups
+        answers.count(*self._lessons, factors, chances[part.nodes :], *beliefs, counts)
         return counts
+
+
+def _filled(scores: Compact) -> Compact:
+    """A blank becomes a half, which favours nothing."""
+    return np.nan_to_num(np.ascontiguousarray(scores), nan=0.5)

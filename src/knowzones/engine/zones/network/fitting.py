@@ -7,11 +7,11 @@ import numpy as np
 from knowzones.engine.progress import Progress, silent
 from knowzones.engine.zones.evidence import Evidence
 from knowzones.engine.zones.graph import SkillGraph
-from knowzones.engine.zones.network.beliefs import Block, Part, block_count, thread_pool
-from knowzones.engine.zones.network.kernels import Compact
+from knowzones.engine.zones.network.beliefs import Part, TeachingBlock, block_count, thread_pool
+from knowzones.engine.zones.network.kernels import Compact, Indices
 from knowzones.engine.zones.network.learning import Learner
 from knowzones.engine.zones.network.model import ABILITY_SHARES, Model, logistic, logits
-from knowzones.engine.zones.network.scores import answered_items, counted_marks, scores_of
+from knowzones.engine.zones.network.scores import Lessons, answered_items, lessons_of, scores_of
 from knowzones.engine.zones.network.structure import ONE_SHORT, READY, Kind, Structure, sittings_of
 
 # A fixed number, so that one more mark never moves a result by ending the fit a step sooner.
@@ -26,19 +26,25 @@ MOST_MESSAGES = 6_000_000  # At each ability. It holds the fit to about 430 MB.
 def fit(evidence: Evidence, graph: SkillGraph, progress: Progress = silent) -> Model:
     sittings = sittings_of(evidence)
     structure = Structure.of(evidence, graph, sittings)
-    scores = _sample(scores_of(evidence, structure), structure)
-    affordable = EXACT_WITHIN / max(scores.shape[1], 100)
-    part = Part(structure, structure.observed, answered_items(scores), exact_within=affordable)
+    scores, lessons = scores_of(evidence, structure), lessons_of(evidence, structure)
+    students = _sample(lessons.scores, structure)
+    items = answered_items(lessons.scores[:, students])
+    affordable = EXACT_WITHIN / max(len(students), 100)
+    part = Part(structure, structure.observed, items, exact_within=affordable)
     learner = Learner(part, evidence.questions)
     counts = np.zeros((2, len(structure.kinds), 3, len(ABILITY_SHARES)))
-    blocks = block_count(scores.shape[1])
-    sample = [Block(part, scores[:, first::blocks]) for first in range(blocks)]
+    blocks = block_count(len(students))
+    sample = [
+        TeachingBlock(part, scores[:, some], Lessons(*(each[:, some] for each in lessons)))
+        for some in (students[first::blocks] for first in range(blocks))
+    ]
     with thread_pool() as pool:
         for step in range(STEPS if sample else 0):
             progress(step / STEPS, "Learning from the class")
             taken = sample[:2] if step < ROUGH_STEPS else sample
             rounds = 2 if step in (0, ROUGH_STEPS) else 1  # Messages start cold at those steps.
-            count = partial(Block.counts, chances=part.chances(learner.rules), rounds=rounds)
+            chances = part.chances(learner.rules)
+            count = partial(TeachingBlock.counts, chances=chances, rounds=rounds)
             counts[:, part.rules] = sum(pool.map(count, taken))
             learner.step(*counts, momentum=MOMENTUM if 2 < step < STEPS - 2 else 0)
 
@@ -52,11 +58,11 @@ def fit(evidence: Evidence, graph: SkillGraph, progress: Progress = silent) -> M
         learner.rules,
         guess=np.average(right[:, ONE_SHORT:], axis=(1, 2), weights=trials[:, ONE_SHORT:]),
         slip=1 - np.average(right[:, READY], axis=1, weights=trials[:, READY]),
-        marks=counted_marks(evidence).sum(axis=0),
+        marks=np.count_nonzero(~np.isnan(evidence.points), axis=0),
     )
 
 
-def _sample(scores: Compact, structure: Structure) -> Compact:
+def _sample(scores: Compact, structure: Structure) -> Indices:
     """As few students as leave each item `ENOUGH` answers, or as many as `MOST_MESSAGES` allows.
 
     They are evenly spaced in order of score, so they span the class however its file was sorted.
@@ -69,4 +75,4 @@ def _sample(scores: Compact, structure: Structure) -> Compact:
     messages = sum(map(len, structure.parents)) + 2 * structure.nodes
     shares *= MOST_MESSAGES / max(shares.sum() * messages, MOST_MESSAGES)
     chosen = ranked[np.diff(np.floor(shares.cumsum() + 0.5), prepend=0) > 0]
-    return scores[:, np.sort(chosen)]  # So that one new mark does not deal the blocks afresh.
+    return np.sort(chosen)  # So that one new mark does not deal the blocks afresh.

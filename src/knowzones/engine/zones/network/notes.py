@@ -1,29 +1,16 @@
 """Plain words for a class whose answers leave the network little to learn."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from knowzones.engine.zones.evidence import Evidence
-from knowzones.engine.zones.network.scores import counted_marks
 
 FEW = 20  # Students. Below this the built-in expectations outweigh the class.
-MOST_TAGGED = 0.1
-
-
-def rated_questions(evidence: Evidence) -> NDArray[np.bool_]:
-    """Which questions have a guess and slip worth stating.
-
-    Both are learnt from untagged answers. Graders tag those that lost marks, so where many are
-    tagged the rest make the question look easy to guess.
-    """
-    untagged = counted_marks(evidence).sum(axis=0)
-    marked = (~np.isnan(evidence.points)).sum(axis=0)
-    return np.logical_and(untagged > 0, marked - untagged <= MOST_TAGGED * marked)
 
 
 def notes_on(evidence: Evidence) -> tuple[str, ...]:
     tags = evidence.tags
-    marked = counted_marks(evidence)
+    marked = ~np.isnan(evidence.points)
+    marked[tags["student"], tags["question"]] = False
     students = len(np.union1d(np.flatnonzero(marked.any(axis=1)), tags["student"]))
     if not students:
         return ("Nobody has a mark yet, so the probabilities are only typical values.",)

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from knowzones.engine.progress import Progress, silent
+from knowzones.engine.progress import Progress, part_of, silent
 from knowzones.engine.zones.evidence import Evidence
+from knowzones.engine.zones.graph import SkillGraph
 from knowzones.engine.zones.network.beliefs import Block, Part, block_count, thread_pool
 from knowzones.engine.zones.network.model import ABILITIES, Model, logistic, logits
 from knowzones.engine.zones.network.scores import answered_items, scores_of
+from knowzones.engine.zones.sampling import answered, only
 
 # The model itself may be wrong, so no answers make anything surer than this.
 DOUBT = 0.001
@@ -25,6 +27,26 @@ class Posterior:
     probabilities: NDArray[np.float32]  # Of knowing each of the graph's skills.
     predictions: NDArray[np.float32]  # Of a right answer to each question, were it asked afresh.
     abilities: NDArray[np.float32]  # The mean, in standard deviations of the class.
+
+
+def knowledge(
+    model: Model, evidence: Evidence, graph: SkillGraph, progress: Progress = silent
+) -> NDArray[np.float32]:
+    """Each student's probabilities as of the last exam that they sat, like their zones.
+
+    Otherwise one student's resit would turn everybody else's marks into old news.
+    """
+    exams = np.array([question.exam for question in evidence.questions], np.int16)
+    last = np.where(answered(evidence), exams, -1).max(axis=1, initial=-1)
+    newest = last.max(initial=-1)
+    last[last < 0] = newest
+    found = np.empty((len(last), len(graph)), np.float32)
+    for exam in np.unique(last).tolist():
+        rows = np.flatnonzero(last == exam)
+        step = part_of(progress, np.mean(last < exam), np.mean(last <= exam))
+        then = model if exam == newest else model.until(exam, evidence, graph)
+        found[rows] = posterior(then, only(evidence, rows), step).probabilities
+    return found
 
 
 def posterior(model: Model, evidence: Evidence, progress: Progress = silent) -> Posterior:

@@ -1,6 +1,6 @@
 """Which unknowns a course's network has, and what each of them and each answer depends on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -101,6 +101,11 @@ class Structure:
                 *((at, place) for at, on in enumerate(asked) for place in range(len(on))),
             ],
         )
+
+    def rows_in(self, names: Iterable[Sequence[object]]) -> list[int]:
+        """For each rule, where its name stands among `names`."""
+        rows = {tuple(name): row for row, name in enumerate(names)}
+        return [rows[name] for name in self.names]
 
     @cached_property
     def widths(self) -> NDArray[np.intp]:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from knowzones.engine.zones.evidence import Evidence
 from knowzones.engine.zones.graph import SkillGraph
+from knowzones.engine.zones.sampling import assessed, drawn, only
 from knowzones.engine.zones.validation.link_checks import LinkCheck, check_links
 from knowzones.engine.zones.validation.question_checks import QuestionCheck, check_questions
-from knowzones.engine.zones.validation.sampling import assessed, drawn, only
 
 MOST_STUDENTS = 2_000
 

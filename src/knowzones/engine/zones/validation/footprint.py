@@ -11,7 +11,7 @@ from knowzones.engine.progress import Progress, silent
 from knowzones.engine.zones.evidence import Evidence, Question
 from knowzones.engine.zones.graph import SkillGraph
 from knowzones.engine.zones.rules import zones_of
-from knowzones.engine.zones.validation.sampling import question_names
+from knowzones.engine.zones.sampling import question_names
 from knowzones.engine.zones.vocabulary import Zone
 from knowzones.errors import InputError
 

@@ -12,7 +12,7 @@ from knowzones.engine.zones.assessment import Assessment, Settings, infer
 from knowzones.engine.zones.evidence import Evidence
 from knowzones.engine.zones.pieces import pieces_of
 from knowzones.engine.zones.rules import zones_of
-from knowzones.engine.zones.validation.sampling import Rows, answered, assessed, drawn, only
+from knowzones.engine.zones.sampling import Rows, answered, assessed, drawn, only
 from knowzones.engine.zones.vocabulary import Zone
 
 TEACHERS = 400  # The most students that the model for the other half of the class learns from.

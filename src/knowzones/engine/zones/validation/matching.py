@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from knowzones.engine.progress import Progress, silent
 from knowzones.engine.zones import published
 from knowzones.engine.zones.assessment import Assessment, Settings
+from knowzones.engine.zones.sampling import Rows, drawn, question_names
 from knowzones.engine.zones.validation.holding_out import WEAKEST_FIRST, Plan, held_out
-from knowzones.engine.zones.validation.sampling import Rows, drawn, question_names
 from knowzones.engine.zones.vocabulary import Zone
 
 # Each kind of inference, with the zones in which it expects a pass and a failure.

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from knowzones.engine.zones.evidence import Evidence
 from knowzones.engine.zones.graph import SkillGraph
+from knowzones.engine.zones.sampling import question_names
 from knowzones.engine.zones.validation.papers import (
     FEWEST,
     Paper,
@@ -18,7 +19,6 @@ from knowzones.engine.zones.validation.papers import (
     rest_scores,
     threshold,
 )
-from knowzones.engine.zones.validation.sampling import question_names
 
 MARGIN = 0.03  # The least difference of correlations that matters.
 # Outside these shares passing, a skill that nobody has, or everybody, explains a faint question.

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from knowzones.engine.zones.assessment import Assessment
-from knowzones.engine.zones.validation.sampling import Rows, answered, only, question_names
+from knowzones.engine.zones.sampling import Rows, answered, only, question_names
 from knowzones.engine.zones.vocabulary import Skill
 from knowzones.errors import InputError
 
