@@ -13,3 +13,4 @@ class ExamsConfig(AppConfig):
         graphs.concept_leaving.connect(follow_concept)
         graphs.deletion_weighed.connect(weigh_deletion)
         graphs.rows_reverted.connect(announce_undo, sender=QuestionSkill)
+        graphs.rows_redone.connect(announce_undo, sender=QuestionSkill)

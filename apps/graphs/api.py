@@ -1,6 +1,6 @@
 """What the graphs app offers."""
 
-from .changes import Change, recording, revert, rows_reverted, track
+from .changes import Change, recording, revert, rows_redone, rows_reverted, track
 from .concepts import (
     check_level,
     concepts_named,
@@ -24,7 +24,7 @@ from .edits import (
     type_needs,
     unrelate,
 )
-from .history import Outdated, last_edit, undo_edit
+from .history import Outdated, edits_of, last_edit, last_undone, redo_edit, undo_edit
 from .links import CycleError, add_links, link_in_words, links_of, remove_links
 from .models import Concept, Edit, Heading, Link, Occurrence, Relation
 from .ontology import Statement, ontology_of, relate_concepts
@@ -80,11 +80,13 @@ __all__ = [
     "draw_cycle",
     "edit_concept",
     "edit_link",
+    "edits_of",
     "extend_graph",
     "find_concepts",
     "graph_of",
     "hand_over",
     "last_edit",
+    "last_undone",
     "link_in_words",
     "links_of",
     "links_table",
@@ -94,9 +96,11 @@ __all__ = [
     "picture_of",
     "place_concepts",
     "recording",
+    "redo_edit",
     "relate_concepts",
     "remove_links",
     "revert",
+    "rows_redone",
     "rows_reverted",
     "save_syllabus",
     "search_concepts",

@@ -6,6 +6,7 @@ that is not there.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -24,6 +25,9 @@ Change = dict[str, list[tuple[Row | None, Row | None]]]
 
 rows_reverted = Signal()
 """Sent by a tracked model with the `rows`, as dictionaries, that an undo has touched."""
+
+rows_redone = Signal()
+"""The same for a redo, which nothing may refuse: the edit itself was allowed."""
 
 # Each with its way to the course. A table comes after those that it points at.
 _TRACKED: dict[type[Model], str] = {
@@ -54,7 +58,13 @@ def recording(course: Course) -> Iterator[Change]:
                 change[model._meta.label_lower] = differing
 
 
-def revert(course: Course, change: Change) -> None:
+def digest_of(course: Course) -> str:
+    """Differs once any tracked row does."""
+    tables = [sorted(_rows(course, model).items()) for model in _TRACKED]
+    return sha256(repr(tables).encode()).hexdigest()
+
+
+def revert(course: Course, change: Change, announce: Signal = rows_reverted) -> None:
     """Take `change` back. What was altered since stays as it is, and so does what is in use."""
     tables = {model: change.get(model._meta.label_lower, []) for model in _TRACKED}
     with changing(course):
@@ -71,7 +81,7 @@ def revert(course: Course, change: Change) -> None:
             if model not in (Concept, Heading):
                 _of(course, model).filter(pk__in=[row["id"] for row in made[model]]).delete()
             if rows := [row for pair in tables[model] for row in pair if row]:
-                rows_reverted.send(model, rows=rows)
+                announce.send(model, rows=rows)
         _discard_headings(course, [row["id"] for row in made[Heading]])
         _discard_concepts(course, made[Concept])
         check_no_cycle(course)

@@ -79,13 +79,15 @@ class Relation(models.Model):
 
 
 class Edit(models.Model):
-    """One change made in the editor that can still be undone."""
+    """One change made in the editor that can still be undone, or redone."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="graph_edits")
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     summary = models.TextField()
-    change = models.JSONField()  # See changes.py.
+    change = models.JSONField()  # See changes.py. Once it is undone, this is what the undo did.
     change_version = models.PositiveSmallIntegerField(default=1)
+    # Once it is undone, a digest of the rows as that left them.
+    undone_to = models.CharField(max_length=64, default="", db_default="")
     made_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -49,6 +49,7 @@ def page_context(course: Course, address: Address, search: str) -> dict[str, Any
         "narrowed_unasked": bool(picture.scope.concept or picture.scope.chapter)
         and not (address.concept or address.chapter),
         "last_edit": api.last_edit(course),
+        "last_undone": api.last_undone(course),
     }
     if address.concept:
         context |= _about(course, address.concept)

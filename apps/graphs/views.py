@@ -60,6 +60,8 @@ def _edit(course: Course, author: User, form: QueryDict) -> str:
     match action := form.get("do"):
         case "undo":
             return f"Undone. {api.undo_edit(course, number('edit')).summary}"
+        case "redo":
+            edit = api.redo_edit(course, number("edit"))
         case "type":
             edit = api.type_lines(course, author, text, drop)
         case "needs":

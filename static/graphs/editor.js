@@ -10,16 +10,23 @@ function putBack(lines) {
   box.value = [...lines, box.value].filter(Boolean).join("\n");
 }
 
+function redraw(verb, values) {
+  const request = { target: "#editor", select: "#editor > *", swap: "innerHTML", values };
+  return htmx.ajax(verb, location.href, { ...request, source: values ? form : "#editor" }).catch(() => {});
+}
+
 async function send() {
   while (waiting.length) {
     answered = false;
-    const request = { source: form, target: "#editor", select: "#editor", swap: "outerHTML" };
-    await htmx.ajax("POST", location.href, { ...request, values: { text: waiting[0] } }).catch(() => {});
+    const address = location.href;
+    await redraw("POST", { text: waiting[0] });
     const cycle = answered && document.querySelector(".cycle");
     if (!answered || cycle || byId("refusal")) {
       // The form that settles a cycle holds its own line.
       return putBack(waiting.splice(0).slice(cycle ? 1 : 0));
     }
+    // The answer shows the view that the line was typed in, which the user may have left.
+    if (location.href !== address) await redraw("GET");
     waiting.shift();
   }
 }
@@ -75,8 +82,11 @@ document.addEventListener("htmx:confirm", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const field = event.target.closest("input, textarea, select");
-  const undoing = event.key === "z" && (event.ctrlKey || event.metaKey);
-  if (undoing && !waiting.length && (!field || (field === box && !box.value))) byId("undo")?.click();
+  const steps = { z: event.shiftKey ? "redo" : "undo", y: "redo" };
+  const step = (event.ctrlKey || event.metaKey) && steps[event.key?.toLowerCase()];
+  // A field that holds text has an undo of its own.
+  const typing = field && !field.matches("select") && (field !== box || box.value);
+  if (step && !waiting.length && !typing) byId(step)?.click();
   else if (event.key === "/" && !field) byId("search")?.focus();
   else return;
   event.preventDefault();

@@ -45,6 +45,10 @@ def undo(course):
     api.undo_edit(course, api.last_edit(course).pk)
 
 
+def redo(course):
+    api.redo_edit(course, api.last_undone(course).pk)
+
+
 def outline(course, text):
     return api.save_syllabus(course, None, text, api.syllabus_text(course)[1])
 
@@ -124,7 +128,7 @@ def test_a_typed_concept_outlives_its_uses_and_an_undo_spares_one_in_use(graded)
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_any_run_of_edits_is_undone_step_by_step(graded, seed):
+def test_any_run_of_edits_is_undone_and_redone_step_by_step(graded, seed):
     api.type_lines(graded, None, "P -> Q -> R -> S -> T -> U -> V -> W")
     rng, states = random.Random(seed), []
     for step in range(14):
@@ -148,9 +152,39 @@ def test_any_run_of_edits_is_undone_step_by_step(graded, seed):
         except InputError:
             assert state(graded) == before
     assert len(states) > 5
-    for before in reversed(states):
-        undo(graded)
-        assert state(graded) == before
+    afters = [*states[1:], state(graded)]
+    for _ in range(2):
+        for before in reversed(states):
+            undo(graded)
+            assert state(graded) == before
+        for after in afters:
+            redo(graded)
+            assert state(graded) == after
+        assert not api.last_undone(graded)
+
+
+def test_a_redone_merge_takes_its_tags_along_and_graders_are_told(graded):
+    api.merge(concept(graded, "Lists"), None, "Arrays")
+    undo(graded)
+    revision = exams.Question.objects.get(name="Q1").revision
+    redo(graded)
+    assert tags(graded) == [("Arrays", True), ("Arrays", False)]
+    assert exams.Question.objects.get(name="Q1").revision > revision
+
+
+@pytest.mark.parametrize("since", ["an edit", "a map"])
+def test_nothing_is_redone_over_later_work(graded, since):
+    merged = api.merge(concept(graded, "Lists"), None, "Arrays")
+    undo(graded)
+    assert merged not in api.edits_of(graded)
+    if since == "an edit":
+        api.type_lines(graded, None, "Lists -> Stacks")
+    else:
+        exams.set_skills(graded, {exams.Question.objects.get(name="Q2"): [Skill("Lists")]})
+    before = state(graded)
+    with pytest.raises(InputError, match="Nothing was redone"):
+        api.redo_edit(graded, merged.pk)
+    assert (state(graded), api.last_undone(graded)) == (before, None)
 
 
 def test_stale_pages_overwrite_nothing(graded):

@@ -29,6 +29,11 @@ def test_a_graph_is_typed_corrected_and_explored(page_of, instructor, course):
     expect(page.locator("#last-edit")).to_contain_text("New concept: Heaps")
     keys.press("Control+z")
     expect(page.get_by_role("heading", name="15 concepts")).to_be_visible()
+    keys.press("Control+Shift+Z")
+    expect(page.get_by_role("heading", name="16 concepts")).to_be_visible()
+    expect(page.locator("#announcer")).to_contain_text("New concept: Heaps")
+    keys.press("Control+z")
+    expect(page.get_by_role("heading", name="15 concepts")).to_be_visible()
 
     box.fill("Heaps @9: needs arrays")
     keys.press("Enter")
@@ -71,6 +76,22 @@ def test_a_graph_is_typed_corrected_and_explored(page_of, instructor, course):
     expect(page.locator("#found a")).to_have_text(["Merge sort", "Quicksort", "Selection sort"])
     page.locator("#found a").first.click()
     expect(page.get_by_role("heading", name="Merge sort")).to_be_visible()
+
+
+def test_a_line_is_saved_once_when_a_click_overtakes_it(page_of, instructor, course):
+    api.type_lines(course, None, "A -> B")
+    page, held = page_of(instructor), []
+    page.goto(f"/courses/{course.pk}/concepts/")
+    page.route("**/concepts/", lambda route: held.append(route), times=1)
+    box = page.get_by_label("Type concepts and links")
+    box.fill("B -> C")
+    box.press("Enter")
+    page.locator("#found").get_by_role("link", name="A").click()
+    expect(page.get_by_role("heading", name="A", exact=True)).to_be_visible()
+    held[0].continue_()
+    expect(page.locator("#last-edit")).to_contain_text("C needs B")
+    expect(page.get_by_role("heading", name="A", exact=True)).to_be_visible()
+    expect(box).to_have_value("")
 
 
 def test_an_outline_is_pasted_reshaped_and_copied_to_a_new_term(page_of, instructor, course):

@@ -239,7 +239,7 @@ def type_lines(call: Call) -> Any:
 @routes.get(COURSE + "graph/edits/", lists=Edit)
 def list_edits(call: Call) -> Any:
     """List the edits that can be undone, latest first."""
-    return call.page(call.course.graph_edits.defer("change"))
+    return call.page(api.edits_of(call.course))
 
 
 @routes.post(COURSE + "graph/undo/", body=LatestEdit, conflicts=True)
