@@ -17,12 +17,13 @@ from .links import link_in_words, links_of, remove_links
 from .models import Concept, Edit, Relation
 from .ontology import Statement, remove_relation
 from .reshaping import delete_concept, merge_concepts, update_concept
+from .spelling import lists_apart, new_concepts
 from .transfer import add_graph, graph_of
 
 
 def type_lines(course: Course, author: User | None, text: str, drop: Iterable[str] = ()) -> Edit:
     """Lines such as `Selection sort: needs arrays, swapping`."""
-    return extend_graph(course, author, read_lines(text), drop)
+    return extend_graph(course, author, lists_apart(course, read_lines(text), text), drop)
 
 
 def type_needs(
@@ -30,7 +31,8 @@ def type_needs(
 ) -> Edit:
     """The reply to "what does this need?": names with commas between them."""
     check_level(level)
-    return extend_graph(concept.course, author, read_needs(concept.name, text, level), drop)
+    graph = lists_apart(concept.course, read_needs(concept.name, text, level), text)
+    return extend_graph(concept.course, author, graph, drop)
 
 
 def syllabus_text(course: Course) -> tuple[str, str]:
@@ -50,7 +52,7 @@ def save_syllabus(
                 "Save again to replace it with your outline."
             )
         graph = read_outline(text)
-        edit.summary = f"Saved the syllabus.{_new_concepts(course, graph)}"
+        edit.summary = f"Saved the syllabus.{new_concepts(course, graph)}"
         add_graph(course, graph, drop, replace_syllabus=True)
     return edit
 
@@ -108,7 +110,7 @@ def extend_graph(
 ) -> Edit:
     drop = list(drop)
     with editing(course, author) as edit:
-        new, before = _new_concepts(course, graph), set(course.links.values_list("pk", flat=True))
+        new, before = new_concepts(course, graph), set(course.links.values_list("pk", flat=True))
         add_graph(course, graph, drop)
         rows = course.links.order_by("pk").values_list("pk", "concept__name", "prerequisite__name")
         said = [f"{concept} needs {needed}" for pk, concept, needed in rows if pk not in before]
@@ -117,10 +119,3 @@ def extend_graph(
         broken = " Dropped a link to break a cycle." if drop else ""
         edit.summary = f"{added}{new}{broken}".strip() or f"Listed {listed(graph.concepts)}."
     return edit
-
-
-def _new_concepts(course: Course, graph: Reading) -> str:
-    """Named, so that a misspelling of one that exists is seen at once."""
-    known = find_concepts(course, graph.concepts)
-    new = [name for name in graph.concepts if name not in known]
-    return f" New concept{'s' * (len(new) > 1)}: {listed(new)}." if new else ""

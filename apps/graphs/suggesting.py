@@ -34,6 +34,11 @@ FILLER = set(
     three to true two under used using value was we were what when where which while who will with
     would write you your""".split()  # noqa: SIM905
 )
+# How a rubric item opens when it goes on to name what was right or wrong.
+VERDICT = (
+    r"(?i)^(?:\W*\b(?:(?:in)?correct(?:ly)?|right|wrong|missing|no|not|minor|major|small|partial(?:ly)?"
+    r"|fully|good|bad|blank|answer|attempt|credit|(?:errors?|mistakes?)(?: in)?)(?![\w-]))*\W*"
+)
 
 
 class Suggestion(NamedTuple):
@@ -62,6 +67,19 @@ def suggest(
         distinct = {name_key(name): name for name in names}
         suggestions.append(Suggestion(list(distinct.values())[:MOST_OFFERED], *_level(text)))
     return suggestions
+
+
+def suggest_for_rubric(items: Iterable[str], concepts: Iterable[str]) -> list[list[str]]:
+    """For each item, the course's concepts that it names, or else its own words if they are few."""
+    known = {stems: name for name in concepts if (stems := _stems(name))}
+    offers = []
+    for text in items:
+        names = list(dict.fromkeys(_mentioned(_stems(text), known)))[:MOST_OFFERED]
+        own = re.sub(VERDICT, "", text).rstrip(" .!")
+        if not names and re.fullmatch(r"[\w ,'’-]+", own) and len(own.split()) <= MOST_WORDS:
+            names = [own if own[1:2].isupper() else own[0].upper() + own[1:]]
+        offers.append(names)
+    return offers
 
 
 def _level(text: str) -> tuple[int | None, str]:

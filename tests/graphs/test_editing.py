@@ -86,6 +86,29 @@ def test_a_merge_is_not_undone_at_the_cost_of_later_tags(graded):
     assert ("Bare", True) in tags(graded)
 
 
+@pytest.mark.parametrize(
+    ("text", "needed"),
+    [
+        ("X needs moles and molar mass", ["Moles", "Molar mass"]),
+        ("Logs\nX: needs logs & moles", ["Logs", "Moles"]),
+        ("X: needs Acids and bases", ["Acids and bases"]),
+        ("X: needs moles and logs", ["moles and logs"]),
+        ('X: needs "Moles and molar mass"', ["Moles and molar mass"]),
+    ],
+)
+def test_and_divides_only_concepts_that_exist(course, text, needed):
+    api.type_lines(course, None, "Moles, Molar mass, Acids, Bases, Acids and bases")
+    api.type_lines(course, None, text)
+    assert [link.prerequisite for link in api.links_of(course)] == needed
+    assert len(names(course)) == 6 + len({*needed} - {"Moles", "Molar mass", "Acids and bases"})
+
+
+def test_a_new_name_is_reported_with_the_one_that_it_resembles(course):
+    api.type_lines(course, None, "Moles, Molarity")
+    summary = api.type_lines(course, None, "Gases: needs mole").summary
+    assert summary.endswith("New concepts: Gases, mole (did you mean Moles?).")
+
+
 def test_a_name_merged_twice_points_straight_at_its_last_successor(course):
     api.type_lines(course, None, "A, B, C")
     api.merge(concept(course, "A"), None, "B")

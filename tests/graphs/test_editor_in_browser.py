@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from knowzones.apps.exams import api as exams
 from knowzones.apps.graphs import api
 from knowzones.engine.zones.vocabulary import Link, Skill
+from tests.formats.samples import evaluations
 from tests.graphs.steps import build_graph_by_typing
 
 pytestmark = pytest.mark.browser
@@ -166,3 +167,25 @@ def test_suggestions_wait_to_be_accepted_and_needs_are_asked(page_of, instructor
     page.keyboard.press("Enter")
     expect(second).to_be_focused()
     expect(page.locator(".needs .chip")).to_have_text(["Recursion", "arrays"])
+
+
+def test_a_rubric_item_becomes_a_concept_though_a_preview_was_on_its_way(
+    page_of, instructor, course
+):
+    page, held = page_of(instructor), []
+    page.goto(f"/courses/{course.pk}/uploads/")
+    file = {"name": "quiz.zip", "mimeType": "application/zip", "buffer": evaluations()}
+    page.locator("[type=file]").set_input_files(file)
+    page.get_by_label("a tick on “Wrong end”").select_option("Not shown")
+    page.get_by_label("Which skill is “Wrong end”").fill("Queues")
+    page.route(page.url, lambda route: held.append(route), times=1)
+    page.get_by_role("button", name="Update the preview").click()
+    page.get_by_label("a tick on “Pops the newest”").select_option("Shown")
+    page.get_by_role("button", name="Use “Pops the newest”").click()
+    held[0].continue_()
+    expect(page.get_by_text("1 tag, new.")).to_be_visible()
+    page.get_by_role("button", name="Update the preview").click()
+    expect(page.get_by_text("2 tags, all new.")).to_be_visible()
+    page.get_by_role("button", name="Import 1 file").click()
+    expect(page.get_by_text("Imported quiz.zip.")).to_be_visible()
+    assert {each.name for each in api.concepts_of(course)} == {"Pops the newest", "Queues"}

@@ -1,6 +1,7 @@
 import pytest
 
 from knowzones.apps.graphs.api import suggest
+from knowzones.apps.graphs.suggesting import suggest_for_rubric
 
 
 @pytest.mark.parametrize(
@@ -32,3 +33,22 @@ def test_with_no_concepts_recurring_phrases_are_offered():
     texts = ["Trace selection sort on 3 1 2.", "Why is selection sort slow?", "Define a heap."]
     offers = suggest([(text, []) for text in texts], [])
     assert [offer.concepts for offer in offers] == [["Selection sort"], ["Selection sort"], []]
+
+
+@pytest.mark.parametrize(
+    ("item", "offered"),
+    [
+        ("Confuses the molar mass with moles", ["Molar mass", "Moles"]),
+        ("Wrong loop bound", ["Loop bound"]),
+        ("Minor error in unit conversion.", ["Unit conversion"]),
+        ("Normalises the vector", ["Normalises the vector"]),
+        ("Right-hand rule", ["Right-hand rule"]),
+        ("Missing pH", ["pH"]),
+        ("Partially correct", []),
+        ("Blank / no attempt", []),
+        ("Gives $$O(n)$$; see @3", []),
+        ("Says what to do but never says why it would work", []),
+    ],
+)
+def test_a_rubric_item_offers_the_concepts_that_it_names_or_its_own_words(item, offered):
+    assert suggest_for_rubric([item], ["Moles", "Molar mass"]) == [offered]
