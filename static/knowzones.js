@@ -11,6 +11,7 @@
   on("click", "[data-closes]", (button) => button.closest("dialog").close());
   on("click", "[data-prints]", () => print());
   on("change", "[data-submits]", (field) => field.form.requestSubmit());
+  on("job-ended", "html:has([data-reloads])", () => location.reload());
 
   on("click", "[data-copies]", async (button) => {
     const field = byId(button.dataset.copies);
@@ -51,6 +52,15 @@
   // Not scrollIntoView, which would move the keyboard's starting point past the skip link.
   const tab = document.querySelector(".tabs [aria-current]");
   if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2;
+  // A row of tabs can end between two of them, and then nothing else says that more follow.
+  for (const tabs of document.querySelectorAll(".tabs")) {
+    const fade = () => {
+      tabs.classList.toggle("more-before", tabs.scrollLeft > 4);
+      tabs.classList.toggle("more-after", tabs.scrollWidth - tabs.clientWidth - tabs.scrollLeft > 4);
+    };
+    tabs.addEventListener("scroll", fade);
+    new ResizeObserver(fade).observe(tabs);
+  }
 
   // The cookie is read each time, because signing in again in another tab replaces the token.
   const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";

@@ -56,7 +56,7 @@ class Classroom:
         """Links to the students, each with the skill open. Thousands are too slow in a template."""
         query, notes = escape(address_of(skill)), notes or {}
         items = (
-            f'<li><a href="{self._url}{person.id}/{query}">{escape(person.label)}</a>'
+            f'<li><a href="{self._url}{person.id}/{query}">{escape(person.listed)}</a>'
             + (f" <small>{escape(notes[person.id])}</small>" if person.id in notes else "")
             + "</li>"
             for person in people

@@ -1,6 +1,7 @@
 """The order in which dashboards list students and skills."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -16,16 +17,22 @@ class Person(NamedTuple):
     code: str
     name: str
     section: str
+    has_namesake: bool = False
 
     @property
     def label(self) -> str:
         return self.name or self.code
 
+    @property
+    def listed(self) -> str:
+        """The label among others, where it must say which student is meant."""
+        return f"{self.name} ({self.code})" if self.has_namesake else self.label
+
 
 def roster_of(course: Course, sought: str = "") -> list[Person]:
-    people = map(
-        Person._make, search_students(course, sought).order_by().values_list(*Person._fields)
-    )
+    rows = search_students(course, sought).order_by().values_list("id", "code", "name", "section")
+    bearers = Counter(name.casefold() for _, _, name, _ in rows if name)
+    people = (Person(*row, has_namesake=bearers[row[2].casefold()] > 1) for row in rows)
     return sorted(people, key=lambda person: (naturally(person.label), person.code))
 
 

@@ -10,7 +10,9 @@ from knowzones.engine.zones.claims import READING_ORDER, uncertain
 from knowzones.engine.zones.pieces import pieces_of
 from knowzones.engine.zones.reasons import basis
 from knowzones.engine.zones.vocabulary import LEVEL_NAMES, Skill, Zone
+from knowzones.formats.questions.markup import plain_text
 
+from ..exams.api import Question
 from .classroom import Classroom
 from .figures import LABELS, Label, bar, percents, share
 from .ordering import Person
@@ -27,6 +29,7 @@ class Placed(NamedTuple):
 class Asked(NamedTuple):
     exam: str
     question: str
+    id: int
     others: list[Skill]
     passed: int
     failed: int
@@ -58,6 +61,11 @@ class SkillReport:
         self.chapter = room.chapters.get(skill.concept, "")
         self.requires = self._neighbours(list(room.graph.requires[self.position]))
         self.required_by = self._neighbours(room.graph.required_by[self.position])
+        # Links start at Understand, so a higher level would otherwise seem to lead nowhere.
+        understood = room.graph.index.get(Skill(skill.concept), self.position)
+        later = room.graph.required_by[understood] if understood < self.position else []
+        own = room.graph.levels[self.position]
+        self.needing_the_concept = self._neighbours([n for n in later if n not in own])
         topics = (topic for topic in room.result.reteaching.topics if topic.skill == skill)
         self.lesson = next((Lesson(room, topic) for topic in topics), None)
 
@@ -108,7 +116,7 @@ class SkillReport:
         evidence = self.room.assessment.evidence
         pieces = pieces_of(evidence, self.room.graph)
         on_skill = np.array([self.position in skills for skills in pieces.skills], bool)
-        asked = []
+        asked, ids = [], self.room.result.question_ids
         for at, question in enumerate(evidence.questions):
             if self.skill in question.skills:
                 rows = on_skill & (pieces.question == at)
@@ -117,8 +125,13 @@ class SkillReport:
                 failed = int((passes + failures > 0).sum()) - passed
                 others = [skill for skill in question.skills if skill != self.skill]
                 exam = evidence.exams[question.exam]
-                asked.append(Asked(exam, question.name, others, passed, failed))
+                asked.append(Asked(exam, question.name, ids[at], others, passed, failed))
         return asked
+
+    def worded_questions(self) -> list[tuple[Asked, str]]:
+        stored = Question.objects.filter(pk__in=[each.id for each in self.questions])
+        texts = {pk: plain_text(text) for pk, text in stored.values_list("pk", "text")}
+        return [(each, texts.get(each.id, "")) for each in self.questions]
 
     def _neighbours(self, positions: list[int]) -> list[Neighbour]:
         skills, counts = self.room.graph.skills, self.room.result.overview.skill_counts

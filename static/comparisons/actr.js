@@ -1,4 +1,4 @@
-// The model editor, tables of inputs, and pages that wait for a job.
+// The model editor, and tables of inputs.
 (() => {
   const editor = document.querySelector(".code textarea");
   if (editor) {
@@ -59,8 +59,4 @@
   guarded?.addEventListener("input", () => (unsaved = true));
   guarded?.addEventListener("submit", () => (unsaved = false));
   addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
-
-  if (document.querySelector("[data-reloads]")) {
-    document.addEventListener("job-ended", () => location.reload());
-  }
 })();

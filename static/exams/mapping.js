@@ -245,6 +245,8 @@ function chipKeys(question, chip) {
 table.addEventListener("keydown", (event) => {
   const { target, key } = event;
   if (event.isComposing || event.metaKey || (event.shiftKey && key === "Tab")) return;
+  // Ctrl with = or + zooms, and Alt with ← goes back. Both at once are AltGr, which types a sign.
+  if (event.ctrlKey !== event.altKey) return;
   if (target.matches(".offers button")) return;
   const question = questionOf(target);
   const chip = target.closest(".skill");

@@ -1,5 +1,7 @@
 // Matching papers to students by keyboard, and the preview of what is covered on page 1.
 
+import { csrfToken } from "../outbox.js";
+
 const byId = (id) => document.getElementById(id);
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const SHOWN = 6;
@@ -16,6 +18,7 @@ let candidates = [];
 let active = -1;
 // Saves go one after another, so that a student freed from one paper can go to the next.
 let saving = Promise.resolve();
+let refusals = 0;
 
 function show(paper) {
   inputOf(paper).value = labels.get(paper.dataset.student) ?? "";
@@ -66,11 +69,12 @@ function save(paper, student) {
   tally();
   saving = saving.then(async () => {
     const body = new URLSearchParams({ student });
-    body.set("csrfmiddlewaretoken", byId("layout").csrfmiddlewaretoken.value);
-    const { refusal } = await fetch(paper.dataset.url, { method: "POST", body })
+    const headers = { "X-CSRFToken": csrfToken() };
+    const { refusal } = await fetch(paper.dataset.url, { method: "POST", body, headers })
       .then((response) => response.json())
       .catch(() => ({ refusal: "Not saved. Check your connection and sign-in, then try again." }));
     if (!refusal) return;
+    refusals += 1;
     paper.dataset.student = before;
     error.textContent = refusal;
     show(paper);
@@ -120,8 +124,10 @@ list.addEventListener("mousedown", (event) => {
 });
 byId("apply")?.addEventListener("click", async (event) => {
   event.preventDefault();
+  const seen = refusals;
   await saving;
-  byId("layout").requestSubmit(event.target);
+  // A match that was refused meanwhile is left in view, or its paper would go ungraded unnoticed.
+  if (refusals === seen) byId("layout").requestSubmit(event.target);
 });
 
 const showCover = () => byId("covered")?.style.setProperty("height", `${byId("cover").value}%`);

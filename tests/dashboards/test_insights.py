@@ -45,6 +45,18 @@ def test_the_tables_say_what_can_be_worked_out_by_hand(small, rows):
     assert [steps[n] for n in "1234"] == ["Arrays", "Swapping", "Selection sort", "Heap sort"]
 
 
+def test_a_skill_above_understand_shows_its_question_and_what_needs_its_concept(
+    small, course, teacher, base, run_jobs
+):
+    course.exams.get().questions.filter(name="Q1").update(text="<p>Swap <b>a</b> &lt; b.</p>")
+    set_skills(course, {small.questions["Q1"]: [Skill("Swapping", 3)]})
+    run_jobs()
+    page = teacher.get(f"{base}skill/?concept=Swapping&level=3")
+    assert "Swap a &lt; b." in page.text
+    later = page.context["report"].needing_the_concept
+    assert [each.skill for each in later] == [Skill("Selection sort")]
+
+
 def test_a_second_exam_closes_a_gap(small, course, teacher, base, run_jobs):
     assert "One exam so far" in teacher.get(f"{base}change/").text
     final = course.exams.create(name="Final", date=date(2026, 6, 1))

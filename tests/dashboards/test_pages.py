@@ -44,6 +44,13 @@ def test_the_grid_says_each_zone_in_words(small, get):
     assert cells(page)["Ben"] == ["Verified gap", "Verified gap", "Suspected gap", "Not ready"]
 
 
+def test_two_students_with_one_name_are_told_apart(small, course, get):
+    course.students.filter(name="Di").update(name="Ben")
+    page = get()
+    assert list(cells(page)) == ["Ada", "Ben (002)", "Ben (004)", "Cy"]
+    assert page.text.count("Ben (004)</a>") == 2  # Among those to reteach too.
+
+
 def test_an_absence_is_no_evidence_and_lowers_no_share(small, get):
     page = get()
     assert cells(page)["Cy"] == []

@@ -44,6 +44,12 @@ def test_an_exam_is_mapped_by_keyboard_alone(page, questions):
     expect(page.get_by_role("table")).to_contain_text("Heapsort")
 
 
+def test_the_browsers_zoom_keys_map_nothing(page, questions):
+    page.keyboard.type("Heap\n\n")
+    press(page, "Control+=")
+    assert saved(page, questions) == [{Skill("Heap")}, set(), set()]
+
+
 def test_settings_are_saved_and_a_maximum_below_a_mark_is_refused(page, questions):
     row = page.get_by_role("group", name="Q1")
     row.get_by_label("Maximum").fill("3")

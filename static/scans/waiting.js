@@ -1,1 +1,0 @@
-document.addEventListener("job-ended", () => location.reload());
