@@ -11,6 +11,7 @@ import knowzones
 from knowzones.engine.statistics.criteria import gaussian_log_likelihood
 from knowzones.engine.tracing.checks import check_trace
 from knowzones.engine.tracing.kernels import descent
+from knowzones.engine.tracing.kernels.two_state import two_state_predictions
 from knowzones.engine.tracing.layout import Layout
 from knowzones.engine.tracing.problem import Problem
 from knowzones.engine.tracing.settings import TraceSettings
@@ -86,23 +87,42 @@ def test_a_prediction_is_the_chance_given_earlier_rows(ragged, model):
 
 @pytest.mark.parametrize(
     ("model", "link"),
-    [("dbn", descent.ANGLE), ("dbn", descent.LOGISTIC), ("decomposition", descent.IDENTITY)],
+    [
+        ("bkt", descent.ANGLE),
+        ("dbn", descent.ANGLE),
+        ("dbn", descent.LOGISTIC),
+        ("decomposition", descent.IDENTITY),
+    ],
 )
 def test_gradient_matches_finite_differences(simulated, model, link):
     request = check_trace(read_log(simulated(model, skills=2)).log, TraceSettings(model=model))
     problem = Problem.of(Layout.of(request.practice, request.splits))
+    assert model != "bkt" or len(problem.forest.pairs)
     count = len(problem.informed)
     terms = np.stack([np.arange(count), np.arange(count) % 2 * (count + 1) - 1], 1, dtype=np.int32)
     prior = np.full(count + 1, 0.3)
     unknowns = descent.Unknowns(link, problem.informed, np.full(count, 0.8), terms, prior, prior)
 
     def cost(x):
-        gradient, scratch = np.empty(len(x)), problem.scratch(problem.nodes)
-        return descent.cost(problem.nodes, unknowns, scratch, x, gradient, x.copy()), gradient
+        gradient, scratch = np.empty(len(x)), problem.scratch()
+        return descent.cost(problem.forest, unknowns, scratch, x, gradient, x.copy()), gradient
 
     x = np.random.default_rng(0).uniform(0.2, 0.5, count + 1)
     expected = approx_fprime(x, lambda x: cost(x)[0], 1e-7)
     assert cost(x)[1] == pytest.approx(expected, rel=1e-3, abs=1e-3)
+
+
+@pytest.mark.parametrize("model", ["bkt", "dbn"])
+def test_long_sequences_are_as_likely_in_words_as_row_by_row(simulated, model):
+    log = simulated(model, students=30, skills=2, length=301).sample(frac=0.97, random_state=0)
+    log["correct"] = log["correct"].where(np.arange(len(log)) % 50 > 0)
+    result = knowzones.trace(log.sort_values("time"), model, {"all": "skill"})
+    layout, values = result._fit.layout, result._fit.values
+    assert len(Problem.of(layout).forest.tree) < 0.55 * len(log)
+    slots = layout.slots(layout.practice.informing)
+    right = two_state_predictions(slots, layout.signs, layout.practice.starts, values)
+    chances = np.select([layout.signs > 0, layout.signs < 0], [right, 1 - right], 1)
+    assert result.log_likelihood == pytest.approx(np.log(chances).sum(), abs=1e-6)
 
 
 def test_the_fit_is_as_likely_as_scipys_best(simulated):

@@ -71,7 +71,7 @@ def trace(job: Job, progress: Progress) -> Outcome:
 
 def store(job: Job, outcome: Outcome) -> None:
     Analysis.objects.filter(pk=job.params["analysis"]).update(**outcome._asdict())
-    job.children.all().delete()
+    job.children.only("pk").delete()
     Job.objects.filter(pk=job.params.get("stopped")).delete()
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from knowzones.engine.progress import Progress, silent
 from knowzones.engine.statistics import criteria, scores
 
-from .kernels.likelihood import Floats
+from .kernels.forest import Floats
 from .layout import Layout
 from .log import Coded, Log
 from .maximum import most_likely

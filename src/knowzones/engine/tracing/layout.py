@@ -43,7 +43,7 @@ class Layout:
         return [(parameter, split) for parameter, split in splits if isinstance(split, tuple)]
 
     def slots(self, rows_of: Callable[[Parameter], Mask]) -> NDArray[np.int32]:
-        """In the columns that `Nodes` describes. Outside a parameter's rows, the slot is `ZERO`."""
+        """As in the steps of a `Forest`. Outside a parameter's rows, the slot is `ZERO`."""
         practice = self.practice
         by_role: dict[str, NDArray[np.int32]] = {}
         for parameter in practice.model.parameters:

@@ -7,11 +7,12 @@ import numpy as np
 from knowzones.engine.progress import Progress, silent
 
 from .kernels.descent import ANGLE, IDENTITY, MARGIN, Unknowns, best_start
-from .kernels.likelihood import Floats, Nodes
+from .kernels.forest import Floats
 from .problem import Problem
 from .scales import MOST_STARTS, Scale, starting_values
 
 BATCHES = 16
+NODES_FOR_THREADS = 2000  # A smaller forest is solved in less time than threads take to start.
 # The gain in log-likelihood at which a descent stops. A candidate among hundreds may be rougher.
 FROM_SCRATCH, FROM_NEAR = 1e-4, 1e-2
 
@@ -24,7 +25,7 @@ def most_likely(
     progress: Progress = silent,
 ) -> Floats:
     """A value for each slot. It descends from `near`, or else from many starts in each part."""
-    layout, latency = problem.layout, problem.nodes.latency
+    layout, latency = problem.layout, problem.forest.latency
     if not layout.free:
         return layout.constants
     table = starting_values(scales)
@@ -37,9 +38,9 @@ def most_likely(
     tolerance = FROM_SCRATCH if near is None else FROM_NEAR
 
     def solve(batch: range) -> None:
-        parts = [problem.part(number) for number in batch]
-        scratch = problem.scratch(max((nodes for nodes, _ in parts), key=lambda n: len(n.back)))
-        for nodes, slots in parts:
+        scratch = problem.scratch()
+        for number in batch:
+            forest, slots = problem.part(number)
             if not len(slots):
                 continue
             ceiling, no_prior = ceilings[slots], np.zeros(len(slots))
@@ -47,16 +48,18 @@ def most_likely(
             link = IDENTITY if latency else ANGLE
             unknowns = Unknowns(link, slots, ceiling, terms, no_prior, no_prior)
             if near is None:
-                least, most = _effort(nodes, len(slots), bounded)
+                least, most = _effort(problem.rows[number], len(slots), latency, bounded)
                 x = starts[:most].take(column[slots], axis=1)
             else:
                 least, x = 1, near[None, slots]
             if not latency:
                 x = np.arcsin(np.sqrt((x / ceiling).clip(1e-4, 1 - 1e-4)))
             x = np.ascontiguousarray(x)
-            best = x[best_start(nodes, unknowns, scratch, x, least, tolerance)]
+            best = x[best_start(forest, unknowns, scratch, x, least, tolerance)]
             values[slots] = best if latency else MARGIN + (ceiling - 2 * MARGIN) * np.sin(best) ** 2
 
+    if problem.forest.bounds[-1].max() < NODES_FOR_THREADS:
+        threads = 1
     count = min(problem.parts, BATCHES if threads > 1 or near is None else 1)
     batches = [range(first, problem.parts, count) for first in range(count)]
     with ThreadPoolExecutor(threads) as pool:
@@ -68,11 +71,11 @@ def most_likely(
     return values
 
 
-def _effort(nodes: Nodes, unknowns: int, bounded: bool) -> tuple[int, int]:
+def _effort(rows: int, unknowns: int, latency: bool, bounded: bool) -> tuple[int, int]:
     """The least and the most starts for a part."""
     if unknowns > 50:  # So many values have optima without end, and those differ little.
         return 3, 3
-    if nodes.latency:  # With few rows a fit runs off without end, and each stop looks new.
-        return (2, 3) if len(nodes.slots) < 500 else (4, 12)
+    if latency:  # With few rows a fit runs off without end, and each stop looks new.
+        return (2, 3) if rows < 500 else (4, 12)
     # A part with few rows, or with guess and slip unbounded, has more optima.
-    return 4 * (2 if len(nodes.slots) < 200 else 1) * (1 if bounded else 2), MOST_STARTS
+    return 4 * (2 if rows < 300 else 1) * (1 if bounded else 2), MOST_STARTS

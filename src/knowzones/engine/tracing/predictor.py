@@ -13,7 +13,8 @@ import numpy as np
 
 from .groups import Groups
 from .kernels.descent import IDENTITY, LOGISTIC, Unknowns, descend
-from .kernels.likelihood import Floats, two_state_predictions
+from .kernels.forest import Floats
+from .kernels.two_state import two_state_predictions
 from .layout import Layout
 from .models import Parameter
 from .practice import Practice, Rules
@@ -61,12 +62,10 @@ class Predictor:
                 prior[:, 1:] = centre, spread**-2
                 priors.append(prior)
         x, centres, precisions = np.concatenate(priors).T.copy()
-        slots, link = problem.informed, IDENTITY if problem.nodes.latency else LOGISTIC
+        slots, link = problem.informed, IDENTITY if problem.forest.latency else LOGISTIC
         unknowns = Unknowns(link, slots, ceiling[slots], terms[slots], centres, precisions)
         tolerance = max(TOLERANCE, 1e-6 * practice.observations)
-        descend(
-            problem.nodes, unknowns, problem.scratch(problem.nodes), x, tolerance, np.empty((0, 0))
-        )
+        descend(problem.forest, unknowns, problem.scratch(), x, tolerance, np.empty((0, 0)))
 
         seen = practice.outcome[practice.observed]
         return cls(
@@ -137,7 +136,9 @@ def effects_near(layout: Layout, scales: Mapping[str, Scale], values: Floats) ->
         scale, trust = scales[parameter.role], rows / (rows + ROWS_TO_TRUST)
         own = scale.additive(values[layout.spans[parameter.name]])
         # The median, since least squares can send a group with few rows very far.
-        shared = np.quantile(own, [0.5], weights=trust, method="inverted_cdf")
+        order = own.argsort()
+        weights = trust[order].cumsum()
+        shared = own[order[weights.searchsorted(weights[-1:] / 2)]]
         reach = 3 * scale.spread
         effects[parameter.name, split] = trust * (own - shared).clip(-reach, reach)
         effects[parameter.name, NONE] = shared

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from knowzones.engine.statistics.criteria import gaussian_log_likelihood
 
 from .kernels.descent import Scratch
-from .kernels.forest import connect, merge
-from .kernels.likelihood import Floats, Nodes, squared_error, two_state_cost
+from .kernels.forest import Floats, Forest, compress, connect
+from .kernels.latency import squared_error
+from .kernels.two_state import two_state_cost
 from .layout import Layout
 from .practice import stable_order
 
@@ -20,10 +21,10 @@ class Problem:
     """Its parts share no free value, so each can be solved alone."""
 
     layout: Layout
-    nodes: Nodes
-    node_bounds: NDArray[np.int64]  # Part p has the nodes from `node_bounds[p]` to the next.
+    forest: Forest
+    rows: NDArray[np.int64]  # How many each part has.
     informed: NDArray[np.int32]  # The free slots that some row informs, part by part.
-    slot_bounds: NDArray[np.int64]  # The same, within `informed`.
+    slot_bounds: NDArray[np.int64]  # Where each part begins in `informed`.
 
     @classmethod
     def of(cls, layout: Layout) -> Self:
@@ -37,38 +38,39 @@ class Problem:
         parts = np.append(parts, len(order))
         if latency:
             facts = np.column_stack([practice.covariates, practice.outcome])[practice.observed]
-            nodes, bounds = Nodes(True, slots[order], np.empty(0, np.int32), facts[order]), parts
+            bounds, none = np.outer(parts, [1, 0, 0]), np.empty((0, 0), np.int32)
+            forest = Forest(True, slots[order], none, none, facts[order], bounds)
         else:
-            example, back, facts, bounds = merge(slots, layout.signs, starts, order, parts)
-            nodes = Nodes(False, slots.take(example, axis=0), back, facts)
+            steps, pairs, tree, bounds = compress(slots, layout.signs, starts, order, parts)
+            forest = Forest(False, steps, pairs, tree, np.empty((0, 0), np.float32), bounds)
 
         read = np.zeros(len(of_slot), bool)
-        read[nodes.slots.ravel()] = True
+        read[forest.steps[:, : slots.shape[1]]] = True
         read[: layout.first_free] = False
         informed = np.flatnonzero(read).astype(np.int32)
         informed = informed[stable_order(of_slot[informed].astype(np.int64))]
         slot_bounds = np.append(of_slot[informed].searchsorted(labels), len(informed))
-        return cls(layout, nodes, bounds, informed, slot_bounds)
+        rows = np.add.reduceat(np.diff(starts)[order], parts[:-1])
+        return cls(layout, forest, rows, informed, slot_bounds)
 
     @property
     def parts(self) -> int:
-        return len(self.node_bounds) - 1
+        return len(self.rows)
 
-    def part(self, number: int) -> tuple[Nodes, NDArray[np.int32]]:
-        own = slice(self.node_bounds[number], self.node_bounds[number + 1])
-        latency, slots, back, facts = self.nodes
+    def part(self, number: int) -> tuple[Forest, NDArray[np.int32]]:
         informed = self.informed[self.slot_bounds[number] : self.slot_bounds[number + 1]]
-        return Nodes(latency, slots[own], back[own], facts[own]), informed
+        return self.forest._replace(bounds=self.forest.bounds[number : number + 2]), informed
 
-    def scratch(self, nodes: Nodes) -> Scratch:
-        """Room for one thread to work on these nodes, or on fewer."""
+    def scratch(self) -> Scratch:
+        """Room for one thread to work on any of the parts."""
         values = self.layout.constants.copy()
-        states = np.zeros((len(nodes.back) + 1, 5))
-        return Scratch(values, np.zeros((len(values), 2)), np.zeros(len(values)), states)
+        steps, pairs, nodes = np.diff(self.forest.bounds, axis=0).max(axis=0)
+        words, states = np.empty((steps + pairs, 8)), np.zeros((nodes + 1, 5))
+        return Scratch(values, np.zeros((len(values), 2)), np.zeros(len(values)), words, states)
 
     def log_likelihood(self, values: Floats) -> float:
-        _, sums, _, states = self.scratch(self.nodes)
-        if self.nodes.latency:
-            error = squared_error(self.nodes, values, sums)
-            return gaussian_log_likelihood(error, len(self.nodes.slots))
-        return -two_state_cost(self.nodes, values, sums, states)
+        _, sums, _, words, states = self.scratch()
+        if self.forest.latency:
+            error = squared_error(self.forest, values, sums)
+            return gaussian_log_likelihood(error, len(self.forest.steps))
+        return -two_state_cost(self.forest, values, sums, words, states)

@@ -7,7 +7,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from .likelihood import Floats, Nodes, squared_error, two_state_cost
+from .forest import Floats, Forest
+from .latency import squared_error
+from .two_state import two_state_cost
 
 # How an unconstrained number x becomes a value.
 IDENTITY = 0
@@ -38,16 +40,17 @@ class Scratch(NamedTuple):
     values: Floats  # Comes with the constants in place.
     sums: Floats
     slopes: Floats
+    words: Floats
     states: Floats
 
 
 @njit(nogil=True, cache=True, error_model="numpy")
 def cost(
-    nodes: Nodes, unknowns: Unknowns, scratch: Scratch, x: Floats, gradient: Floats, scale: Floats
+    forest: Forest, unknowns: Unknowns, scratch: Scratch, x: Floats, gradient: Floats, scale: Floats
 ) -> float:
     """Minus the log of likelihood times prior. Fills in its gradient and rough curvature."""
     link, slots, ceiling, terms, centre, precision = unknowns
-    values, sums, slopes, states = scratch
+    values, sums, slopes, words, states = scratch
     for i in range(len(slots)):
         value, slope, span = 0.0, 1.0, ceiling[i] - 2 * MARGIN
         for term in range(terms.shape[1]):
@@ -62,11 +65,12 @@ def cost(
         sums[slots[i], 0] = sums[slots[i], 1] = 0.0
 
     weight = 1.0
-    if nodes.latency:
-        weight = 1 / (squared_error(nodes, values, sums) / len(nodes.slots) + 1e-10)
-        total = -0.5 * len(nodes.slots) * math.log(weight)
+    if forest.latency:
+        rows = forest.bounds[-1, 0] - forest.bounds[0, 0]
+        weight = 1 / (squared_error(forest, values, sums) / rows + 1e-10)
+        total = -0.5 * rows * math.log(weight)
     else:
-        total = two_state_cost(nodes, values, sums, states)
+        total = two_state_cost(forest, values, sums, words, states)
 
     for j in range(len(x)):
         gradient[j], scale[j] = precision[j] * (x[j] - centre[j]), precision[j] + 1e-3
@@ -100,7 +104,7 @@ def _add(into: Floats, base: Floats, times: float, other: Floats) -> None:
 
 @njit(nogil=True, cache=True, error_model="numpy")
 def descend(
-    nodes: Nodes, unknowns: Unknowns, scratch: Scratch, x: Floats, tolerance: float, found: Floats
+    forest: Forest, unknowns: Unknowns, scratch: Scratch, x: Floats, tolerance: float, found: Floats
 ) -> float:
     """Moves `x` downhill until three steps in a row each gain less than `tolerance`.
 
@@ -111,7 +115,7 @@ def descend(
     curvatures, shares = np.empty(MEMORY), np.empty(MEMORY)
     gradient, scale, direction = np.empty(size), np.empty(size), np.empty(size)
     trial, next_gradient = np.empty(size), np.empty(size)
-    height = cost(nodes, unknowns, scratch, x, gradient, scale)
+    height = cost(forest, unknowns, scratch, x, gradient, scale)
     stored, stalls, stretch = 0, 0, 1.0
     for _ in range(MOST_STEPS):
         _add(direction, gradient, 0.0, gradient)
@@ -130,7 +134,7 @@ def descend(
         promised, step, reached = _dot(gradient, direction), 1.0, math.inf
         while step * promised > 1e-4 * tolerance:
             _add(trial, x, -step, direction)
-            reached = cost(nodes, unknowns, scratch, trial, next_gradient, scale)
+            reached = cost(forest, unknowns, scratch, trial, next_gradient, scale)
             if reached <= height - 1e-4 * step * promised:
                 break
             best = 0.5 * step * promised / (reached - height + step * promised)  # Of a parabola.
@@ -166,7 +170,12 @@ def descend(
 
 @njit(nogil=True, cache=True)
 def best_start(
-    nodes: Nodes, unknowns: Unknowns, scratch: Scratch, starts: Floats, least: int, tolerance: float
+    forest: Forest,
+    unknowns: Unknowns,
+    scratch: Scratch,
+    starts: Floats,
+    least: int,
+    tolerance: float,
 ) -> int:
     """Descends from rows of `starts`, overwriting them, and tells which row holds the lowest end.
 
@@ -178,7 +187,7 @@ def best_start(
         if start and start >= least * optima:
             break
         _add(starts[ends], starts[start], 0.0, starts[start])
-        height = descend(nodes, unknowns, scratch, starts[ends], tolerance, starts[:ends])
+        height = descend(forest, unknowns, scratch, starts[ends], tolerance, starts[:ends])
         if height < math.inf:
             new = True
             for earlier in range(ends):
