@@ -34,6 +34,7 @@ def plan(given: argparse.Namespace) -> dict[str, list[object] | str]:
         "uploads": [],
         "grading": [],
         "dashboards": [],
+        "backups": [],
         "tracing": [*peer("pybkt"), *training] if given.pybkt else "--pybkt",
         "tracing_scale": [],
         "split_search": cloze if given.data else [],

@@ -5,7 +5,8 @@
     TABLE/N.json         a part: a list of rows, each a list of values
     TABLE/ROW.COLUMN     an upload, scan or other binary value; its row holds this name
 
-A JSON column is kept as its text, so that a JSON null stays apart from a missing value.
+A JSON column is kept as its text, so that a JSON null stays apart from a missing value. A time
+is ISO 8601 text in UTC, with or without the offset.
 """
 
 FORMAT = 1

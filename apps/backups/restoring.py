@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -142,6 +143,8 @@ def _reader(field: Any, archive: ZipFile) -> Callable[[Any], Any] | None:
         return None
     if isinstance(field, models.BinaryField):
         return archive.read
+    if isinstance(field, models.DateTimeField):  # As SQLite stores it, and compares it.
+        return lambda text: str(datetime.fromisoformat(text).replace(tzinfo=None))
     database = transaction.get_connection()  # `connection` looks it up at every use.
     return lambda text: field.get_db_prep_save(field.to_python(text), database)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from django.db.models import BinaryField, JSONField, TextField
+from django.db.models import BinaryField, DateTimeField, JSONField, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
@@ -21,6 +21,7 @@ from .layout import FORMAT, MANIFEST, part_name
 
 ROWS_IN_PART = 5000
 ROWS_IN_JSON_PART = 50  # One value can be a whole search.
+AS_TEXT = (JSONField, DateTimeField)  # To make an object of each would be most of the work.
 
 
 def back_up(path: Path) -> int:
@@ -73,7 +74,7 @@ def _write_table(archive: ZipFile, name: str, table: schema.Table) -> dict[str, 
     fields = list(columns.values())
     binary = [at for at, field in enumerate(fields) if isinstance(field, BinaryField)]
     selected = [
-        Cast(f.attname, TextField()) if isinstance(f, JSONField) else f.attname for f in fields
+        Cast(f.attname, TextField()) if isinstance(f, AS_TEXT) else f.attname for f in fields
     ]
     size = ROWS_IN_JSON_PART if any(isinstance(f, JSONField) for f in fields) else ROWS_IN_PART
 

@@ -29,7 +29,8 @@ def empty():
     call_command("flush", interactive=False)
 
 
-def test_a_restore_gives_the_same_zones_history_and_scans(tmp_path):
+def test_a_restore_gives_the_same_zones_history_and_scans(tmp_path, settings):
+    settings.TIME_ZONE = "Asia/Kolkata"
     fill()
     deleted = Course.objects.create(name="Deleted").pk
     Course.objects.filter(pk=deleted).delete()
