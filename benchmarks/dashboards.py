@@ -82,7 +82,11 @@ def measure(client, instructor, students, skills):
     yield "poll", REPEATS, lambda: get(grid, 204, headers={"X-Stamp": stamp})
     yield "zones.csv", 1, lambda: get(f"{grid}zones.csv")
     token = {"Authorization": f"Bearer {create_token(instructor, 'Benchmark')}"}
-    for path in ("zones/", "zones/skills/", "students/", "answers/", "concepts/"):
+    of_api = (
+        *("zones/", "zones/skills/", "students/", "answers/", "answers/?page=last", "concepts/"),
+        *("class/reteach/", "next-questions/", "grading/questions/"),
+    )
+    for path in of_api:
         url = f"/api/v1/courses/{course.pk}/{path}"
         yield f"API: {path}", REPEATS, partial(get, url, headers=token)
     others = ("exams:list", "graphs:graph", "courses:students", "grading:overview")

@@ -98,7 +98,9 @@ class Saved(s.Serializer):
 @routes.get(COURSE + "answers/", query=AnswerFilter, lists=Answer)
 def list_answers(call: Call) -> Any:
     """List the answers. A grader is dealt them instead, without names."""
-    answers = responses.Answer.objects.filter(question__exam__course=call.course, **call.query)
+    # Given the questions' ids, the database walks its index. With a join it sorts every answer.
+    questions = list(api.questions_for(call.member).values_list("pk", flat=True))
+    answers = responses.Answer.objects.filter(question__in=questions).filter(**call.query)
     return _with_versions(call, call.page(answers.order_by("question_id", "student_id")))
 
 
