@@ -11,7 +11,7 @@ from knowzones.engine.zones.vocabulary import Link, Skill
 
 from ..courses.api import Course
 from ..exams.api import Question, QuestionSkill
-from .bulk import array_of, snapshot
+from .bulk import ROWS_AT_ONCE, array_of, snapshot
 from .models import Answer, Tag
 
 
@@ -81,11 +81,15 @@ def skills_by_question(course: Course, names: dict[int, str]) -> dict[int, list[
 
 def _points(student_ids: NDArray[np.int64], questions: list[Question]) -> NDArray[np.float64]:
     points = np.full((len(student_ids), len(questions)), np.nan)
-    for column, question in enumerate(questions):
-        # Points say nothing until it is known what they are out of.
-        if question.maximum and not question.voided:
-            marks = array_of(Answer.objects.filter(question=question), student="i8", points="f8")
-            points[np.searchsorted(student_ids, marks["student"]), column] = marks["points"]
+    # Points say nothing until it is known what they are out of.
+    usable = sorted((q.pk, at) for at, q in enumerate(questions) if q.maximum and not q.voided)
+    step = max(ROWS_AT_ONCE // max(len(student_ids), 1), 1)
+    for start in range(0, len(usable), step):
+        ids, columns = np.array(usable[start : start + step]).T
+        answers = Answer.objects.filter(question__in=ids.tolist())
+        marks = array_of(answers, student="i8", question="i8", points="f8")
+        rows = np.searchsorted(student_ids, marks["student"])
+        points[rows, columns[np.searchsorted(ids, marks["question"])]] = marks["points"]
     return points
 
 

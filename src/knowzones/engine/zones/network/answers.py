@@ -5,6 +5,7 @@ import numpy as np
 from knowzones.engine.zones.network.kernels import (
     Compact,
     Indices,
+    Mask,
     Table,
     kernel,
     rescale,
@@ -55,6 +56,7 @@ def _normalise(potential: Table, likelihood: Table) -> None:
 def count(
     scores: Compact,
     seen: Compact,
+    wanted: Mask,
     factors: Indices,
     chances: Table,
     weights: Compact,
@@ -68,7 +70,7 @@ def count(
         for r in range(3):
             for node in range(nodes):
                 trials = successes = np.float32(0)
-                for j in range(students):
+                for j in range(students if wanted[node] else 0):
                     trials += weights[t, j] * readiness[t, node, r, j]
                     successes += weights[t, j] * known[t, node, r, j]
                 counts[0, node, r, t], counts[1, node, r, t] = trials, successes

@@ -18,6 +18,7 @@ from knowzones.engine.zones.network.structure import Structure
 
 # Students taken together. Sums are added block by block, so threads cannot change a result.
 BLOCK = 168
+LANES = 8  # A block is padded to whole vectors: one student left over costs as much as a vector.
 MOST_THREADS = 8  # Each holds a block, which for a large graph is some tens of megabytes.
 
 
@@ -43,6 +44,7 @@ class Part:
         kept, self.groups = np.unique(structure.groups[self.items], return_inverse=True)
         factors = [*range(nodes), *(structure.nodes + kept)]
         self.parents = [structure.parents[factor] for factor in factors]
+        self.tested = np.isin(np.arange(nodes), [at for on in self.parents[nodes:] for at in on])
         self._starts = np.cumsum([0, *map(len, self.parents)])
         self._edges = np.array([parent for each in self.parents for parent in each], np.intp)
         self._exact = Elimination.plan(self.parents, nodes, exact_within)
@@ -57,7 +59,7 @@ class Part:
 
 
 class Beliefs(NamedTuple):
-    """The first axis of each is ability and the last is students."""
+    """The first axis of each is ability and the last is students, then padding of no ability."""
 
     ability: Compact
     readiness: Compact  # For each factor, P(readiness | ability).
@@ -66,9 +68,10 @@ class Beliefs(NamedTuple):
 
 class Block:
     def __init__(self, part: Part, scores: Compact) -> None:
-        self._part = part
+        self._part, self._students = part, scores.shape[1]
         self._scores = _filled(scores[part.items])
-        self._solver = part.solver(scores.shape[1])
+        self._wanted = np.ones(part.nodes, np.bool_)
+        self._solver = part.solver(self._scores.shape[1])
 
     def beliefs(self, chances: Table, rounds: int) -> Beliefs:
         part, abilities, students = self._part, len(ABILITY_SHARES), self._scores.shape[1]
@@ -78,18 +81,20 @@ class Block:
         answers.weigh(self._scores, part.groups, chances[part.nodes :], potentials, likelihood)
         readiness = np.empty((abilities, len(part.parents), 3, students), np.float32)
         known = np.empty((abilities, part.nodes, 3, students), np.float32)
-        self._solver.solve(
-            Tables(chances[: part.nodes], potentials, likelihood, readiness, known), rounds
-        )
+        given = chances[: part.nodes], self._wanted, potentials
+        self._solver.solve(Tables(*given, likelihood, readiness, known), rounds)
 
         joint = np.log(likelihood[:, 0]) + likelihood[:, 1]
         weights = np.exp(np.maximum(joint - joint.max(axis=0), -30))
-        return Beliefs((weights / weights.sum(axis=0)).astype(np.float32), readiness, known)
+        weights /= weights.sum(axis=0)
+        weights[:, self._students :] = 0
+        return Beliefs(weights.astype(np.float32), readiness, known)
 
 
 class TeachingBlock(Block):
     def __init__(self, part: Part, scores: Compact, lessons: Lessons) -> None:
         super().__init__(part, scores)
+        self._wanted = part.tested  # Other nodes have no rule of their own to learn.
         self._lessons = [_filled(each[part.items]) for each in lessons]
 
     def counts(self, chances: Table, rounds: int) -> Table:
@@ -97,10 +102,11 @@ class TeachingBlock(Block):
         part, beliefs = self._part, self.beliefs(chances, rounds)
         counts = np.empty((2, len(part.rules), 3, len(ABILITY_SHARES)))
         factors = part.nodes + part.groups
-        answers.count(*self._lessons, factors, chances[part.nodes :], *beliefs, counts)
+        answers.count(*self._lessons, part.tested, factors, chances[part.nodes :], *beliefs, counts)
         return counts
 
 
 def _filled(scores: Compact) -> Compact:
-    """A blank becomes a half, which favours nothing."""
-    return np.nan_to_num(np.ascontiguousarray(scores), nan=0.5)
+    """Blanks and padding become a half, which favours nothing."""
+    padded = np.pad(scores, ((0, 0), (0, -scores.shape[1] % LANES)), constant_values=np.nan)
+    return np.nan_to_num(np.ascontiguousarray(padded), nan=0.5)

@@ -11,7 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knowzones.engine.zones.network.kernels import Compact, Indices, Table, Tables, kernel, rescale
+from knowzones.engine.zones.network.kernels import (
+    Compact,
+    Indices,
+    Mask,
+    Table,
+    Tables,
+    kernel,
+    rescale,
+)
 
 
 class Step(NamedTuple):
@@ -96,6 +104,7 @@ def _eliminate(
     terms: Indices,
     rows: int,
     chances: Table,
+    wanted: Mask,
     potentials: Table,
     likelihood: Table,
     readiness: Compact,
@@ -167,7 +176,7 @@ def _eliminate(
         for r in range(3):
             for node in range(nodes):
                 row = 6 * node + 2 * r
-                for j in range(students):
+                for j in range(students if wanted[node] else 0):
                     readiness[t, node, r, j] = posterior[row, j] + posterior[row + 1, j]
                     known[t, node, r, j] = posterior[row + 1, j]
             for group in range(groups):

@@ -20,7 +20,7 @@ ROUGH_STEPS = 18  # The first steps, which find the way from two blocks of stude
 MOMENTUM = 0.75
 EXACT_WITHIN = 3_000_000  # Products for each step and ability.
 ENOUGH = 1500  # Answers to an item. Further students would barely change its rule.
-MOST_MESSAGES = 6_000_000  # At each ability. It holds the fit to about 430 MB.
+MOST_MESSAGES = 6_000_000  # At each ability. They then take at most 330 MB.
 
 
 def fit(evidence: Evidence, graph: SkillGraph, progress: Progress = silent) -> Model:

@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 Table = NDArray[np.float64]
 Compact = NDArray[np.float32]
 Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 
 
 class Tables(NamedTuple):
     """What either kind of inference reads, and fills in. Ability is t and readiness r."""
 
     chances: Table  # [node, r, t]: P(known).
+    wanted: Mask  # [node]: whether its rows of `readiness` and `known` must be filled.
     potentials: Table  # [t, group, r, student]: the likelihood of the group's answers, scaled.
     likelihood: Table  # [t, 2, student]: see `rescale`. Multiplied by P(all answers | t), scaled.
     readiness: Compact  # [t, factor, r, student]: filled with P(r | t, answers).

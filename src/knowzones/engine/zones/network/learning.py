@@ -37,7 +37,7 @@ class Learner:
         self._families = {kind: Family(kind) for kind in Kind}
         self._informed: NDArray[np.bool_] = np.zeros(len(structure.kinds), bool)
         self._informed[structure.nodes + part.items] = True
-        self._informed[[node for group in part.parents[part.nodes :] for node in group]] = True
+        self._informed[: part.nodes] = part.tested
         self._offsets = offsets(structure, questions)
         means = np.array([family.mean for family in self._families.values()])
         self.rules = means[structure.kinds] + self._offsets

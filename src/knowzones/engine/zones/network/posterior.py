@@ -70,7 +70,8 @@ def posterior(model: Model, evidence: Evidence, progress: Progress = silent) -> 
     )
 
     def solve(rows: slice) -> int:
-        ability, readiness, known = Block(part, scores[:, rows]).beliefs(chances, ROUNDS)
+        padded = Block(part, scores[:, rows]).beliefs(chances, ROUNDS)
+        ability, readiness, known = (each[..., : rows.stop - rows.start] for each in padded)
         nodes = np.einsum("tj,tnrj->nj", ability, known)
         found.probabilities[rows] = nodes[structure.skill_nodes].T.clip(DOUBT, 1 - DOUBT)
         answers = np.einsum("tqrj,qrt->tqj", readiness[:, factors], right)

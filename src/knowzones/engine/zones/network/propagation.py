@@ -5,6 +5,7 @@ import numpy as np
 from knowzones.engine.zones.network.kernels import (
     Compact,
     Indices,
+    Mask,
     Table,
     Tables,
     kernel,
@@ -25,7 +26,9 @@ class Propagation:
     def __init__(self, starts: Indices, parents: Indices, shape: tuple[int, int, int]) -> None:
         abilities, _, students = shape
         self._graph = starts, parents
-        self._state = np.ones((abilities, len(parents), students)), np.ones(shape), np.ones(shape)
+        # A sweep waits on memory more than on arithmetic, so only `below` has double precision.
+        messages = np.ones((abilities, len(parents), students), np.float32)
+        self._state = messages, np.ones(shape, np.float32), np.ones(shape)
         self._first_sweep = 0
 
     def solve(self, tables: Tables, rounds: int) -> None:
@@ -37,12 +40,13 @@ class Propagation:
 def _propagate(
     starts: Indices,
     parents: Indices,
-    messages: Table,
-    above: Table,
+    messages: Compact,
+    above: Compact,
     below: Table,
     first: int,
     last: int,
     chances: Table,
+    wanted: Mask,
     potentials: Table,
     likelihood: Table,
     readiness: Compact,
@@ -61,7 +65,7 @@ def _propagate(
         widest = max(widest, starts[factor + 1] - starts[factor])
     odds = np.empty((widest, students))  # That each parent is lacking, apart from this factor.
     ready, short = np.empty(students), np.empty(students)  # P(one short) is their product.
-    own = np.empty((3, students))
+    own, spare = np.empty((3, students)), np.empty((3, students), np.float32)
 
     for t in range(abilities):
         sent, up, down, total = messages[t], below[t], above[t], likelihood[t]
@@ -78,7 +82,7 @@ def _propagate(
                 for at in range(width):
                     parent = parents[start + at]
                     for j in range(students):
-                        lacking = down[parent, j] * up[parent, j] * sent[start + at, j]
+                        lacking = up[parent, j] * down[parent, j] * sent[start + at, j]
                         lacking = min(max(lacking, 1 / MOST_ODDS), MOST_ODDS)
                         odds[at, j] = lacking
                         ready[j] = min(ready[j] * (1 + lacking), MOST_EVIDENCE)
@@ -111,8 +115,9 @@ def _propagate(
                         total[0, j] *= (1 + odds[at, j]) * message / (message + odds[at, j])
                     if at % 4 == 3:
                         rescale(total)
-                _believe(ready, short, potential, readiness[t, factor], total)
-                if factor < nodes:
+                kept = factor >= nodes or wanted[factor]
+                _believe(ready, short, potential, readiness[t, factor] if kept else spare, total)
+                if kept and factor < nodes:
                     for r in range(3):
                         chance = chances[factor, r, t]
                         for j in range(students):
@@ -125,7 +130,7 @@ def _send(
     ready: Table,
     short: Table,
     potential: Table,
-    message: Table,
+    message: Compact,
     below: Table,
     damped: bool,
 ) -> None:
