@@ -22,6 +22,9 @@ from benchmarks.tables import duration, print_table
 from benchmarks.tracing_scale import write_log
 from knowzones.examples import STUDIES
 
+# Students, skills and questions. The second is a graph of the size of Metacademy's.
+EXAMS = ((300, 100, 40), (300, 400, 150), (3_000, 300, 100))
+
 # A new process starts with its parent's peak memory, so a small one in between starts the command.
 LAUNCHER = """
 import resource, subprocess, sys
@@ -46,11 +49,11 @@ def write_exam(folder: Path, students: int, skills: int, questions: int) -> list
 def cases(folder: Path) -> Iterator[tuple[str, list[str], bool]]:
     """A description, the arguments, and whether it is the first to need its kernels."""
     yield "", ["--help"], False
-    for first, size in ((True, (300, 100, 40)), (False, (3_000, 300, 100))):
+    for size in EXAMS:
         files = write_exam(folder, *size)
         words = "{:,} students, {} skills, {} questions".format(*size)
         yield words, ["inspect", "marks.csv"], False
-        yield words, ["assess", *files, "--out=out"], first
+        yield words, ["assess", *files, "--out=out"], size == EXAMS[0]
     for first, rows in ((True, 20_000), (False, 200_000)):
         write_log(folder / "log.csv", rows)
         yield f"{rows:,} rows", ["trace", "log.csv", "--out=out"], first

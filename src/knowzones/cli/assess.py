@@ -1,5 +1,6 @@
 """`knowzones assess`"""
 
+import atexit
 import gc
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import knowzones
 from knowzones.cli.paths import PATH, out_option
 from knowzones.cli.progress import progress_bar
 from knowzones.cli.replies import answer_option, file_option
+from knowzones.engine.cores import keep_blas_to_one_thread
 from knowzones.engine.zones.vocabulary import Zone
 from knowzones.phrases import counted
 
@@ -71,8 +73,10 @@ def command(out: Path, **options: Any) -> None:
       knowzones assess --marks marks.csv --map map.csv --out results
     """
     given = {name: value for name, value in options.items() if value is not None}
+    keep_blas_to_one_thread()
     # Importing pandas and Numba makes many objects and no garbage, and each sweep walks them all.
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     with progress_bar() as progress:
         summary = knowzones.assess(**given, out=out, progress=progress).summary
 

@@ -8,7 +8,6 @@ from typing import IO
 
 import numpy as np
 import pandas as pd
-import xlsxwriter
 from numpy.typing import NDArray
 
 from knowzones.errors import InputError
@@ -50,6 +49,8 @@ def write_csv(table: pd.DataFrame, target: Target) -> None:
 
 def write_xlsx(sheets: pd.DataFrame | Mapping[str, pd.DataFrame], target: Target) -> None:
     """Write one table, or several by sheet name, with numbers, dates and text typed as such."""
+    import xlsxwriter  # Slow to load, and the commands write only CSV.
+
     if isinstance(sheets, pd.DataFrame):
         sheets = {"Sheet1": sheets}
     if any(len(table) >= SHEET_ROWS for table in sheets.values()):

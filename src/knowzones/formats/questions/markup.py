@@ -7,15 +7,15 @@ import re
 from collections.abc import Callable
 from functools import cache
 from html import escape, unescape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 import lxml.html
 import nh3
-from latex2mathml.converter import convert_to_element
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from mdit_py_plugins.texmath import texmath_plugin
+
+# The converters load on first use: the question readers see every file, and few need them.
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 BLOCKS = {
     *("p", "div", "br", "hr", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"),
@@ -109,6 +109,8 @@ def from_markdown(text: str) -> str:
 
 def formula(latex: str, *, display: bool = False) -> str:
     """MathML, or the LaTeX itself as code where it cannot be understood."""
+    from latex2mathml.converter import convert_to_element
+
     try:
         math = convert_to_element(latex, display="block" if display else "inline")
         return _serialised(math).replace("<math", f'<math alttext="{escape(latex.strip())}"', 1)
@@ -175,7 +177,11 @@ def _equation_in(image: Any) -> str:
 
 
 @cache
-def _markdown() -> MarkdownIt:
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+    from mdit_py_plugins.texmath import texmath_plugin
+
     markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     # Without these limits, "$5 or $6" would be a formula.
     markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
