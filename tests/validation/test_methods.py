@@ -99,6 +99,18 @@ def test_open_against_direct_gives_the_published_combination():
     assert found[4:] == pytest.approx((0.23, 0.87, 0.67), abs=0.005)
 
 
+@pytest.mark.parametrize("exams", [(0, 0, 1, 1), (1, 0, 2, 2)])
+def test_direct_questions_are_not_judged_by_what_was_learnt_later(exams):
+    questions = tuple(
+        Question(str(at), (Skill("A"),), purpose=("open", "direct")[at % 2], exam=exam)
+        for at, exam in enumerate(exams)
+    )
+    evidence = Evidence(("Ana",), questions, np.array([[0.0, 0, 1, 1]]), exams=tuple("abc"))
+    study = Study(infer(evidence, PUBLISHED), PUBLISHED)
+    assert study.matching().counts == [1, 1, 0, 0]
+    assert [(each.zone, each.questions[0]) for each in study.comparisons(0)] == [("VKS", "3")]
+
+
 def test_a_large_class_is_sampled_and_says_so():
     evidence = simulated(paced, 200, 0)
     validation = Validation(infer(evidence, PUBLISHED), PUBLISHED, effort=36 * 50)

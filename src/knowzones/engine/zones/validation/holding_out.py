@@ -48,11 +48,14 @@ class Plan:
     def of(cls, evidence: Evidence) -> "Plan":
         used = answered(evidence).any(axis=0)
         direct = np.array([question.purpose == "direct" for question in evidence.questions], bool)
-        if (used & direct).any() and (used & ~direct).any():
-            return cls(True, direct[None], direct[None])
-        compared = np.flatnonzero(used)[:, None] == np.arange(len(direct))
         # Students learn, so a later exam says what they knew later.
         exam = np.array([question.exam for question in evidence.questions], np.intp)
+        if (used & direct).any() and (used & ~direct).any():
+            sat = np.unique(exam[used & direct])[:, None]
+            # Direct questions that came before any open ones can only be set beside the first.
+            later = exam > np.maximum(sat, exam[used & ~direct].min())
+            return cls(True, direct & (exam == sat), direct | later)
+        compared = np.flatnonzero(used)[:, None] == np.arange(len(direct))
         return cls(False, compared, compared | (exam > exam[used, None]))
 
     def turns(self, evidence: Evidence) -> NDArray[np.bool_]:

@@ -155,21 +155,21 @@ class Study:
     def comparisons(self, row: int) -> list[Comparison]:
         """For each skill: what the other answers say, what the held-out ones say, and both.
 
-        With each question held out in turn, a skill takes its narrowest and then latest question
-        in the latest exam.
+        A skill takes its latest exam. With each question held out in turn, it takes the narrowest
+        and then latest question there.
         """
         evidence, skills = self._assessment.evidence, self._assessment.graph.skills
         names, found = question_names(evidence), []
+        exams = [question.exam for question in evidence.questions]
         by_skill: dict[int, list[dict]] = {}
         for values in self._cases[self._cases["student"] == row].tolist():
             case = dict(zip(self._cases.dtype.names or (), values, strict=True))
             by_skill.setdefault(case["skill"], []).append(case)
         for skill, cases in sorted(by_skill.items()):
+            latest = max(exams[case["question"]] for case in cases)
+            cases = [case for case in cases if exams[case["question"]] == latest]
             if not self._plan.direct:
-                *_, last = max(
-                    (evidence.questions[c["question"]].exam, -c["width"], c["question"])
-                    for c in cases
-                )
+                _, last = max((-case["width"], case["question"]) for case in cases)
                 cases = [case for case in cases if case["question"] == last]
             weight = sum(self._weight(case["question"], case["passed"]) for case in cases)
             inferred = cases[0]["known"]
