@@ -220,3 +220,13 @@ def test_the_published_example(shared, prior, expected):
     skill = zones.set_index(["student", "concept", "level"]).sort_index()
     assert skill.zone["perfect", "C8", 5] == "PKS"
     assert skill.probability["R32", "C8", 5] == pytest.approx(expected, abs=0.005)
+
+
+def test_the_report_names_a_students_gaps_from_where_they_start():
+    assess(
+        marks="student,Q1,Q2\nana,0,0\nbo,1,0\ncy,1,0\n",
+        map="question,concept\nQ1,Loops\nQ2,Recursion\n",
+        links="prerequisite,concept\nLoops,Recursion\n",
+        options={"out": "out"},
+    )
+    assert "Loops, Recursion" in Path("out/report.html").read_text(encoding="utf-8")

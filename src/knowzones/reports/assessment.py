@@ -37,6 +37,7 @@ def assessment_report(
         "Prerequisite links": len(evidence.links),
     }
     shares = overview.zone_counts / overview.zone_counts.sum()
+    reteaching = Reteaching(assessment.graph, assessment.zones)
     return Report(
         title="What the class knows",
         subtitle=f"From {', '.join(files)}",
@@ -45,10 +46,10 @@ def assessment_report(
         sections=[
             *([_notes(notices)] if notices else []),
             *([_cautions(notes)] if (notes := assessment.notes) else []),
-            _reteach(assessment),
+            _reteach(assessment, reteaching),
             _skills(assessment, overview),
             _zones(overview),
-            _students(assessment, overview),
+            _students(assessment, overview, reteaching),
             *([_questions(evidence, assessment.model)] if assessment.model else []),
             _method(settings),
         ],
@@ -65,8 +66,7 @@ def _cautions(notes: Sequence[str]) -> Section:
     return Section("How far to trust the probabilities", lead, [Note(n, True) for n in notes])
 
 
-def _reteach(assessment: Assessment) -> Section:
-    reteaching = Reteaching(assessment.graph, assessment.zones)
+def _reteach(assessment: Assessment, reteaching: Reteaching) -> Section:
     if not reteaching.topics:
         return Section("What to reteach", "No answer so far points to a gap.")
 
@@ -97,7 +97,8 @@ def _reteach(assessment: Assessment) -> Section:
 def _skills(assessment: Assessment, overview: Overview) -> Section:
     counts = overview.skill_counts
     shares = counts / len(assessment.evidence.students)
-    shown = _occupied(overview)
+    # With a column for all eight, the last would not fit the page. The bar still has them all.
+    shown = [zone for zone in _occupied(overview) if zone not in (Zone.NONE, Zone.MIXED)]
     rows = [
         (
             assessment.graph.skills[skill].concept,
@@ -118,7 +119,7 @@ def _skills(assessment: Assessment, overview: Overview) -> Section:
     return Section(
         "The class by skill",
         "The share of the class in each zone. Skills with the most verified gaps come first.",
-        [Table(columns, rows, [SWATCHES[zone] for zone in shown])],
+        [Table(columns, rows, [SWATCHES[zone] for zone in _occupied(overview)])],
     )
 
 
@@ -165,25 +166,25 @@ def _zones(overview: Overview) -> Section:
     )
 
 
-def _students(assessment: Assessment, overview: Overview) -> Section:
-    order = _most_missed(overview)
-    skills = [assessment.graph.skills[skill] for skill in order]
+def _students(assessment: Assessment, overview: Overview, reteaching: Reteaching) -> Section:
+    skills = assessment.graph.skills
     one_level = len({skill.level for skill in skills}) == 1
     names = [skill.concept if one_level else str(skill) for skill in skills]
     shown = [zone for zone in _occupied(overview) if zone in (Zone.VKS, Zone.DKS, Zone.PKS)]
 
-    def gaps(zones: NDArray[np.uint8]) -> str | None:
-        (found,) = np.nonzero(zones[order] == Zone.VNS.value)
+    def gaps(row: int) -> str | None:
+        order = np.array(reteaching.study_order(row, assessment.probabilities[row]), np.intp)
+        found = order[assessment.zones[row, order] == Zone.VNS.value]
         rest = f" and {len(found) - GAPS_NAMED:,} more" if len(found) > GAPS_NAMED else ""
         return ", ".join(names[skill] for skill in found[:GAPS_NAMED]) + rest or None
 
     rows = [
-        (student, _stack(counts), *counts[shown].tolist(), counts[Zone.VNS], mean, gaps(zones))
-        for student, counts, mean, zones in zip(
+        (student, _stack(counts), *counts[shown].tolist(), counts[Zone.VNS], mean, gaps(row))
+        for student, counts, mean, row in zip(
             assessment.evidence.students,
             overview.student_counts,
             overview.student_means.tolist(),
-            assessment.zones,
+            range(len(assessment.zones)),
             strict=True,
         )
     ]
@@ -196,7 +197,8 @@ def _students(assessment: Assessment, overview: Overview) -> Section:
     ]
     return Section(
         "Each student",
-        "The number of each student's skills in a zone. Every skill's reason is in zones.csv.",
+        "The number of each student's skills in a zone, and their verified gaps in the order to "
+        "study them. Every skill's reason is in zones.csv.",
         [Table(columns, rows, [SWATCHES[zone] for zone in _occupied(overview)])],
     )
 
