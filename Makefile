@@ -20,7 +20,7 @@ run: $(VENV)/installed
 
 # make test ARGS="tests/jobs -x"
 test: $(VENV)/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -ra $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -raR $(ARGS)
 
 # mypy and import-linter read the package as the wheel lays it out.
 lint: $(VENV)/installed-dev

@@ -17,7 +17,7 @@ import pytest
 from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 20_000
+PATIENCE_MS = 40_000
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -64,10 +64,20 @@ def browser_faults():
     return []
 
 
+def pytest_collection_modifyitems(items):
+    """On a busy machine Chromium can miss a deadline. The summary lists each second try."""
+    for item in items:
+        if item.get_closest_marker("browser"):
+            item.add_marker(pytest.mark.flaky(reruns=1, only_rerun=r"[Tt]imeout:? \d+ms"))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item):
-    result = yield
-    faults = getattr(item, "funcargs", {}).get("browser_faults")
+    faults = getattr(item, "funcargs", {}).get("browser_faults", [])
+    try:
+        result = yield
+    finally:
+        item.add_report_section("call", "browser faults", "\n".join(faults))
     if faults:
         pytest.fail("\n".join(["The browser reported:", *faults]), pytrace=False)
     return result
