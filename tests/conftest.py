@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from django.db import connection
 from django.test import Client
 
 from knowzones.apps.courses.api import Course, Membership, Role, User
@@ -79,3 +80,16 @@ def run_jobs(db):
         return ran
 
     return drain
+
+
+@pytest.fixture
+def jobs_ending_midway(run_jobs):
+    """Within it, the queued jobs end just as a page first looks at a job."""
+    pending = [run_jobs]
+
+    def before_the_query(execute, sql, *rest):
+        if pending and 'FROM "jobs_job"' in sql:
+            pending.pop()()
+        return execute(sql, *rest)
+
+    return connection.execute_wrapper(before_the_query)

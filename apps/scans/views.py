@@ -50,8 +50,10 @@ def scan_list(request: Request, course: Course, exam_id: int) -> HttpResponse:
 def scan_page(request: Request, course: Course, pk: int) -> HttpResponse:
     scan = _scan(course, pk)
     context = {"course": course, "exam": scan.exam, "scan": scan}
+    job = api.job_of(scan)
+    scan.refresh_from_db(fields=["state"])  # After the job: if that has ended, the state shows it.
     if scan.state == api.Scan.State.WAITING:
-        return render(request, "scans/waiting.html", context | {"job": api.job_of(scan)})
+        return render(request, "scans/waiting.html", context | {"job": job})
     questions, refusal = list(scan.exam.questions.all()), None
     if request.method == "POST" and scan.state == api.Scan.State.RENDERED:
         typed = {q: request.POST.get(f"pages-{q.pk}", "") for q in questions}

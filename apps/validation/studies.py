@@ -1,7 +1,9 @@
 """Starting, computing, keeping and reading the studies of a course's newest run."""
 
+from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from knowzones import __version__
@@ -43,13 +45,11 @@ def start_study(course: Course, user: User, student: Student | None = None) -> j
 
 
 def class_study(course: Course) -> Standing[ClassFindings]:
-    stored = ClassStudy.objects.filter(course=course).first()
-    return _standing(course, None, stored, unpack_class(stored.findings) if stored else None)
+    return _standing(course, None, ClassStudy.objects.filter(course=course), unpack_class)
 
 
 def student_study(course: Course, student: Student) -> Standing[list[Comparison]]:
-    stored = StudentStudy.objects.filter(student=student).first()
-    return _standing(course, student, stored, unpack_student(stored.findings) if stored else None)
+    return _standing(course, student, StudentStudy.objects.filter(student=student), unpack_student)
 
 
 def compute(job: jobs.Job, progress: Progress) -> Computed:
@@ -96,9 +96,15 @@ def store(job: jobs.Job, computed: Computed) -> None:
 
 
 def _standing(
-    course: Course, student: Student | None, stored: Stored | None, findings: Findings | None
+    course: Course,
+    student: Student | None,
+    studies: QuerySet[Stored],
+    unpack: Callable[[Any], Findings],
 ) -> Standing[Findings]:
+    # The job is read first: if it has ended, its findings are there to be seen.
     job = course.jobs.filter(kind=JOB, key=_key(course, student)).order_by("id").last()
+    stored = studies.first()
+    findings = unpack(stored.findings) if stored else None
     failed = job and job.state == jobs.State.FAILED
     shown = job and (job.live or (failed and not (stored and stored.created_at > job.created_at)))
     outdated = stored is not None and stored.revision < course.revision

@@ -46,6 +46,15 @@ def test_only_one_identifier_in_one_file_name_matches(upload, papers):
     assert not scan.pieces.exists()
 
 
+def test_a_scan_that_is_ready_as_its_page_loads_is_shown(
+    exam, instructor, papers, client_of, jobs_ending_midway
+):
+    scan = api.receive_scan(exam, instructor, io.BytesIO(papers("Ana Alpha")), "pile", 3)
+    with jobs_ending_midway:
+        page = client_of(instructor).get(reverse("scans:scan", args=[exam.course_id, scan.pk]))
+    assert 'name="cover"' in page.text
+
+
 def test_an_answer_gets_only_its_pages_with_the_name_covered(exam, applied):
     first, second = exam.questions.all()
     ana = exam.course.students.get(code="10001").pk

@@ -64,6 +64,12 @@ def test_an_empty_course_is_told_what_it_needs(course, client):
         assert client.get(url(page, course), {"download": "matching.csv"}).status_code == 404
 
 
+def test_a_study_that_ends_as_its_page_loads_is_shown(small, course, client, jobs_ending_midway):
+    client.post(url("matching", course))
+    with jobs_ending_midway:
+        assert api.class_study(course).findings
+
+
 def test_a_study_is_run_on_demand_and_outlives_its_run(small, course, client, run_jobs):
     assert "Not studied yet" in client.get(url("matching", course)).text
     client.post(url("matching", course))
