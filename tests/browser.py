@@ -112,3 +112,18 @@ def page_of(chromium, live_server, worker, client_of, browser_faults, settings):
     yield open_page
     for context in contexts:
         context.close()
+
+
+def hold(page, url):
+    """Keep the next request for `url` from the server. The function returned gives its route."""
+    held = []
+    page.route(url, lambda route: held.append(route), times=1)
+
+    def route():
+        for _ in range(1200):
+            if held:
+                break
+            page.wait_for_timeout(50)
+        return held[0]
+
+    return route

@@ -76,6 +76,7 @@ def test_starting_with_accounts_gives_it_to_the_first(instructor, grader):
 
 def test_the_button_gives_each_user_one_copy_of_their_own(client_of, instructor, outsider):
     url = reverse("demo:create")
+    assert url in client_of(instructor).get("/").text  # Though they have a course already.
     assert client_of(instructor).get(url).status_code == 405
     first, again, other = (client_of(u).post(url).url for u in (instructor, instructor, outsider))
     assert first == again != other

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from knowzones.apps.exams import api as exams
 from knowzones.apps.graphs import api
 from knowzones.engine.zones.vocabulary import Link, Skill
+from tests.browser import hold
 from tests.formats.samples import evaluations
 from tests.graphs.steps import build_graph_by_typing
 
@@ -81,15 +82,15 @@ def test_a_graph_is_typed_corrected_and_explored(page_of, instructor, course):
 
 def test_a_line_is_saved_once_when_a_click_overtakes_it(page_of, instructor, course):
     api.type_lines(course, None, "A -> B")
-    page, held = page_of(instructor), []
+    page = page_of(instructor)
     page.goto(f"/courses/{course.pk}/concepts/")
-    page.route("**/concepts/", lambda route: held.append(route), times=1)
+    held = hold(page, "**/concepts/")
     box = page.get_by_label("Type concepts and links")
     box.fill("B -> C")
     box.press("Enter")
     page.locator("#found").get_by_role("link", name="A").click()
     expect(page.get_by_role("heading", name="A", exact=True)).to_be_visible()
-    held[0].continue_()
+    held().continue_()
     expect(page.locator("#last-edit")).to_contain_text("C needs B")
     expect(page.get_by_role("heading", name="A", exact=True)).to_be_visible()
     expect(box).to_have_value("")
@@ -172,17 +173,17 @@ def test_suggestions_wait_to_be_accepted_and_needs_are_asked(page_of, instructor
 def test_a_rubric_item_becomes_a_concept_though_a_preview_was_on_its_way(
     page_of, instructor, course
 ):
-    page, held = page_of(instructor), []
+    page = page_of(instructor)
     page.goto(f"/courses/{course.pk}/uploads/")
     file = {"name": "quiz.zip", "mimeType": "application/zip", "buffer": evaluations()}
     page.locator("[type=file]").set_input_files(file)
     page.get_by_label("a tick on “Wrong end”").select_option("Not shown")
     page.get_by_label("Which skill is “Wrong end”").fill("Queues")
-    page.route(page.url, lambda route: held.append(route), times=1)
+    held = hold(page, page.url)
     page.get_by_role("button", name="Update the preview").click()
     page.get_by_label("a tick on “Pops the newest”").select_option("Shown")
     page.get_by_role("button", name="Use “Pops the newest”").click()
-    held[0].continue_()
+    held().continue_()
     expect(page.get_by_text("1 tag, new.")).to_be_visible()
     page.get_by_role("button", name="Update the preview").click()
     expect(page.get_by_text("2 tags, all new.")).to_be_visible()

@@ -10,6 +10,7 @@ from knowzones.apps.responses.api import Answer, Mark, import_files, store_marks
 from knowzones.apps.scans import api
 from knowzones.errors import InputError
 from knowzones.formats import papers as reading
+from tests.browser import hold
 from tests.questions.samples import zipped
 
 
@@ -175,6 +176,11 @@ def test_a_pile_is_matched_by_keyboard(page_of, instructor, course, exam, papers
     expect(page.get_by_text("Several students fit")).to_be_visible()
     for key in ("ArrowDown", "ArrowDown", "Enter"):
         page.keyboard.press(key)
+    expect(page.get_by_text("2 of 3 papers matched")).to_be_visible()
+    held = hold(page, "**" + page.locator(".paper").last.get_attribute("data-url"))
+    page.keyboard.type("10001\n\n")
+    held().fulfill(json={"refusal": "Try again."})
+    expect(page.get_by_text("Try again.")).to_be_visible()  # And so the pile was not applied.
     page.keyboard.type("10001\n\n")
     expect(page.get_by_text("Answers ready to grade: 6.")).to_be_visible()
     codes = exam.scans.get().papers.values_list("student__code", flat=True)
