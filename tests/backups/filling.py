@@ -43,6 +43,7 @@ def fill():
     from knowzones.apps.responses.api import import_files
     from knowzones.apps.rest.api import create_token
     from knowzones.apps.scans import api as scans
+    from knowzones.apps.validation.api import start_study
     from tests.questions.samples import zipped
 
     user = courses.User.objects.create_user("teacher@example.edu", "Zoë 先生", PASSWORD)
@@ -84,16 +85,23 @@ def fill():
     share_reports([answer.student], days=1, by=user)
     _fill_research(course, user)
     run_jobs()
+    start_study(course, user)
+    start_study(course, user, answer.student)
+    run_jobs()
     scans.receive_scan(exam, user, io.BytesIO(pile), "still waiting", None)
 
 
 def _fill_research(course, user):
     from knowzones.apps.comparisons import api
-    from knowzones.apps.comparisons.actr.importing import STUDIES
     from knowzones.engine.tracing.settings import SearchSettings
     from knowzones.formats import Source
+    from tests.rest.filled import OBSERVED, STUDY
 
-    api.add_example_study(user, min(STUDIES))
+    files = {"study.toml": STUDY, "choice.lisp": api.STARTER, "data.csv": OBSERVED}
+    study = api.import_study(user, [Source(name, text.encode()) for name, text in files.items()])
+    api.start_count(study)
+    api.start_comparison(study)
+    api.start_simulation(api.model_files_of(user).get(), api.Simulation(runs=100))
     log = api.take_release(user, api.release_answers(course, user))
     groups = "student,group\n" + "".join(f"s{n},{'ab'[n % 2]}\n" for n in range(1, 7))
     api.join_attributes(log, Source("groups.csv", groups.encode()))
@@ -101,22 +109,34 @@ def _fill_research(course, user):
 
 
 def reading():
-    """Zones, history and scans, as the product gives them. Later releases must agree."""
+    """Zones, history, scans and results, as the product gives them. Later releases must agree."""
+    from knowzones.apps.comparisons import api as research
     from knowzones.apps.courses.api import Membership
     from knowzones.apps.grading.api import history_of
     from knowzones.apps.inference.api import result_of, status_of
     from knowzones.apps.responses.api import Answer
     from knowzones.apps.scans.api import Page
+    from knowzones.apps.validation.api import class_study, student_study
 
     result_of.cache_clear()
     member = Membership.objects.get()
-    history = history_of(Answer.objects.get(student__code="S3", question__name="Q1"), member)
+    answer = Answer.objects.get(student__code="S3", question__name="Q1")
+    history, study = history_of(answer, member), research.studies_of(member.user).get()
+    results = [research.results_of_run(run) for run in research.runs_of(member.user)]
+    results += map(research.results_of, research.analyses_of(member.user))
+    compared = student_study(member.course, answer.student).findings
     return {
         "zones": status_of(member.course).result.assessment.zones.tolist(),
         "history": [
             [v.author, v.at.isoformat(), sorted(map(list, v.tags.values()))] for v in history
         ],
         "scans": [hashlib.sha256(page.jpeg).hexdigest() for page in Page.objects.order_by("pk")],
+        "results": [{name: len(rows) for name, rows in each.tables.items()} for each in results],
+        "counted": [
+            item.name for item in research.items_of(study, research.reading_of(study))["A"]
+        ],
+        "checked": class_study(member.course).findings.question_ids,
+        "compared": [[each.concept, round(each.inferred, 4)] for each in compared],
     }
 
 
