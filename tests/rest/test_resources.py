@@ -141,6 +141,10 @@ def test_editing_the_graph(teacher, at):
     assert links() == [("B", "A")]
     teacher.send("POST", f"{at}graph/undo/", {"edit": edit["id"]}, 204)
     teacher.send("POST", f"{at}graph/undo/", {"edit": edit["id"]}, 409)
+    teacher.send("POST", f"{at}graph/redo/", {"edit": edit["id"]}, 204)
+    assert links() == [("B", "A")]
+    teacher.send("POST", f"{at}graph/redo/", {"edit": edit["id"]}, 409)
+    teacher.send("POST", f"{at}graph/undo/", {"edit": edit["id"]}, 204)
 
     new = teacher.send("POST", f"{at}concepts/", {"name": "C", "description": "Third"}).json()
     renamed = teacher.send("PATCH", f"{at}concepts/{new['id']}/", {"name": "D"}).json()

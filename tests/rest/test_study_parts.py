@@ -38,6 +38,7 @@ def test_the_parts_make_the_study_file(study, teacher):
         return tomllib.loads(reply.json()["text"])
 
     assert values(teacher.send("GET", study)) == tomllib.loads(STUDY) | {"title": "Tea"}
+    assert 500 in [row["cells"]["n"] for row in teacher.read(f"{study}run-count/")["results"]]
     assert "runs" not in values(teacher.send("PATCH", study, {"runs": None}))
     tabled = put_table(teacher, f"{study}predictions/", "p.csv", PREDICTED, name="P", parameters=0)
     assert tabled.json()["fault"] is None

@@ -124,6 +124,10 @@ class LatestEdit(Asked):
     edit = Id(help_text="It must be the latest, so that a colleague's is never undone unseen.")
 
 
+class UndoneEdit(Asked):
+    edit = Id()
+
+
 @routes.get(COURSE + "concepts/", roles=ANY_MEMBER, query=Search, lists=Concept)
 def list_concepts(call: Call) -> Any:
     """List or search the concepts."""
@@ -246,6 +250,12 @@ def list_edits(call: Call) -> Any:
 def undo_edit(call: Call) -> None:
     """Undo the latest edit."""
     api.undo_edit(call.course, call.body["edit"])
+
+
+@routes.post(COURSE + "graph/redo/", body=UndoneEdit, conflicts=True)
+def redo_edit(call: Call) -> None:
+    """Redo the edit that was last undone, unless the graph or a map has changed since."""
+    api.redo_edit(call.course, call.body["edit"])
 
 
 @routes.get(COURSE + "graph/needs/", lists=TestedConcept)

@@ -4,12 +4,14 @@ from rest_framework import serializers as s
 
 from knowzones.errors import InputError
 from knowzones.examples import STUDIES
+from knowzones.reports.comparison_tables import runs_table
 
 from ...comparisons import api
 from ...courses.api import download
 from ..failures import Failure
 from ..operations import Call, Routes
 from ..shapes import Asked, Row, Table, Text
+from ..tables import TableRow, page_of_table
 from .jobs import Job
 from .runs import RUN, ModelRun
 
@@ -125,6 +127,12 @@ def list_counted(call: Call, study: api.Study) -> Any:
     """List what was counted; nothing if the study has changed since."""
     items = api.items_of(study, api.reading_of(study)) or {}
     return call.page([{"model": m, **item._asdict()} for m, own in items.items() for item in own])
+
+
+@routes.get(STUDY + "run-count/", lists=TableRow)
+def list_run_counts(call: Call, study: api.Study) -> Any:
+    """List the runs that a study's precision needs, and how precise its own numbers of runs are."""
+    return page_of_table(call, runs_table(api.reading_of(study).design))
 
 
 @routes.post(STUDY + "compare/", gives=ModelRun, status=202, work=True)
