@@ -63,6 +63,7 @@ SPREAD = ":esc t :mas 2 :ga 1 :rt -9"
 BEATS = wins(1, [0], 0.5)
 IMAGINE = p("imagine", "start", "", "next", "+imaginal> key 1 val yes")
 IMAGINE_AND_STORE = IMAGINE + p("store", "next", "=imaginal> key 1", "last")
+TIED = "(add-dm (d key 1 val no))" + IMAGINE_AND_STORE + ask(state="last")
 RECALL = p("recall", "start", "", "next", "+retrieval> key 1")
 RECALL_TWICE = RECALL + p("drop", "next", "=retrieval> key 1", "last")
 THREE_RECALLS = TWO + RECALL + p("again", "next", "=retrieval>", "last", "+retrieval> val no")
@@ -110,6 +111,64 @@ RULES = {
         "(chunk-type kind (answer red) state)"
         "(p set =goal> state start ==> =goal> isa kind state done)",
         "red",
+    ),
+    "a negation leaves a default standing": Rule(
+        "(chunk-type kind (val red))" + TWO + ask("isa kind - val no"), "red"
+    ),
+    "a variable can name the slot of a test": Rule(
+        say("=v", "=s =v x =s") + say("no", "x =s =s nil"), "blue", goal="x y y blue"
+    ),
+    "a variable that names no slot finds it empty": Rule(
+        say("yes", "x =s =s nil") + say("no", "x =s - =s nil"), "yes", goal="x 3"
+    ),
+    "a variable can name the slot of a request": Rule(
+        TWO + ask("=s red", "x =s"), "red", goal="x val"
+    ),
+    "a variable can add a slot that no type has": Rule(
+        p("add", "start", "x =s", "next", "=s blue") + say("=v", "x =s =s =v", "next"),
+        "blue",
+        goal="x pink",
+    ),
+    "imaginal is busy through the millisecond of its modification": Rule(
+        IMAGINE
+        + p("change", "next", "=imaginal>", "last", "*imaginal> key 2")
+        + p("replace", "last", "?imaginal> buffer full", "done", "answer yes +imaginal> key 3"),
+        "yes",
+        0.2,
+        sgp=":imaginal-delay 0.05",
+    ),
+    "t can be a chunk": Rule("(add-dm (t key 1 val yes))" + ask(), "yes"),
+    "a chunk that ACT-R already has stays outside memory": Rule(
+        "(add-dm (green))"
+        + p("ask", "start", "", "wait", "+retrieval> key nil")
+        + say("failed", "?retrieval> buffer failure", "wait"),
+        "failed",
+    ),
+    "a failure counts as requested": Rule(
+        RECALL + say("yes", "?retrieval> buffer requested", "next"), "yes"
+    ),
+    "an overwritten buffer is unrequested": Rule(
+        p("put", "start", "", "next", "@imaginal> key 1")
+        + say("yes", "?imaginal> buffer unrequested", "next"),
+        "yes",
+    ),
+    "an empty overwrite erases, and stores nothing": Rule(
+        IMAGINE
+        + p("erase", "next", "=imaginal> key 1", "last", "@imaginal>")
+        + ask(conditions="?imaginal> buffer empty", state="last"),
+        "failed",
+    ),
+    "a modified retrieval is not the chunk that was retrieved": Rule(
+        ONE
+        + RECALL
+        + p("change", "next", "=retrieval>", "last", "=retrieval> key 2")
+        + say("yes", state="last")
+        + say("no", "?retrieval> recently-retrieved t", "last"),
+        "yes",
+    ),
+    "a new chunk sorts by the name of its buffer": Rule(TIED, "no"),
+    "a new chunk sorts as CHUNK0 if its buffer is a variable": Rule(
+        TIED + say("=imaginal", "=imaginal>", "pink"), "yes"
     ),
     "a buffer holds a copy": Rule(
         ONE
@@ -581,7 +640,11 @@ RULES = {
         "red",
     ),
     # Older versions
-    "6: isa is a test": Rule(say("yes", "isa task") + say("no", "isa fact"), "yes", version=6),
+    "6: isa is a test": Rule(
+        say("yes") + "(p other =goal> isa fact state start ==> =goal> state done answer no)",
+        "yes",
+        version=6,
+    ),
     "6: isa is asked for": Rule(TYPED + ANY_FACT, "yes", version=6),
     "6: isa takes a subtype": Rule(
         "(chunk-type (sub (:include fact))) (add-dm (f isa sub val yes))" + ask("isa fact"),

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knowzones import InputError
-from knowzones.engine.actr.model import Text
+from knowzones.engine.actr.model import Condition, Text
 from knowzones.engine.actr.simulator import Simulator
 from knowzones.engine.actr.tally import RunLimits
 from knowzones.formats.actr import parse_model, read_model, read_value
@@ -105,7 +105,18 @@ def test_sdp_sets_similarities_and_strengths():
         ("(p a =goal> !bind! =x (+ 1 2) ==>)", "!bind! is not supported"),
         ("(p a =visual-location> ==>)", "the visual-location buffer is not supported"),
         ("(p a ==> +manual> cmd press-key)", "the manual buffer is not supported"),
-        ("(p a =goal> x =s =s 1 ==>)", "a variable as the name of a slot"),
+        ("(p a =goal> x =s =s =t =t 1 ==>)", "=t names a slot, so it must get its value from"),
+        ("(p a =goal> x =s =s =s ==>)", "=s cannot be both a slot and its value"),
+        ("(p a =goal> ==> =goal> =s 1)", "no condition of a gives =s a value"),
+        ("(p a =goal> x 1 =goal> y 1 ==>)", "two =goal> conditions"),
+        ("(p a =goal> ==> =goal> x 1 x 2)", "=goal> gives x two values"),
+        ("(p a ==> +retrieval> :mp-value 1 :mp-value 2)", "gives :mp-value two values"),
+        ("(p a ==> +retrieval> - :recently-retrieved t)", "cannot follow -"),
+        ("(p a =goal> x 1 isa task ==>)", "isa must come first"),
+        ("(p a =goal> < x nil ==>)", "needs a number"),
+        ("(add-dm (green key 1))", "ACT-R has a chunk of its own called green"),
+        ("(add-dm (a key b)) (add-dm (b key 1))", "made an empty chunk b when line 8 used"),
+        ("(goal-focus-fct (pick))", "goal-focus-fct needs a quoted chunk"),
         ("(p a =goal> x (+ 1 2) ==>)", "(+ ...) is not supported"),
         ("(p a =goal> ==> =goal> x =y)", "no condition of a gives =y a value"),
         ("(p a =goal> ==> =imaginal> x 1)", "must test =imaginal>"),
@@ -184,6 +195,18 @@ def test_likely_slips_are_pointed_out():
     )
 
 
+def test_a_goal_may_be_defined_where_it_is_set():
+    read = parse_model("(p a ==>) (goal-focus-fct (car (define-chunks (x 1))))")
+    assert read.chunks[read.start["goal"]].slots == {"x": 1}
+
+
+@pytest.mark.parametrize("value", ["3", "state"])
+def test_a_variable_that_names_no_slot_of_its_own_is_refused_when_it_fires(value):
+    sets = "(p set =goal> state start x =s ==> =goal> state done =s 1) (spp set :u 1)"
+    with pytest.raises(InputError, match="line 8: in set a variable stands for a slot"):
+        Simulator(model(sets), Condition(slots={"x": read_value(value)})).run(10)
+
+
 def test_a_value_alone():
     assert [*map(read_value, ["5", "Yes", '"A b"', "nil"])] == [5, "yes", Text("a b"), None]
     with pytest.raises(InputError, match="not one name"):
@@ -215,5 +238,9 @@ def test_any_text_gives_a_model_that_runs_or_an_input_error(text, edits, version
     except InputError:
         return
     simulator = Simulator(read, outcome=read.slots, limits=RunLimits(steps=50))
-    assert simulator.run(3).runs == 3
-    assert simulator.trace()
+    try:
+        assert simulator.run(3).runs == 3
+    except InputError as error:
+        assert "a variable stands for a slot" in error.cause
+    else:
+        assert simulator.trace()

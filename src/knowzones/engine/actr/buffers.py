@@ -1,7 +1,7 @@
 """Kernel: chunks entering and leaving buffers, and merging into memory."""
 
 from knowzones.engine.actr import tables as t
-from knowzones.engine.actr.chance import step
+from knowzones.engine.actr.jit import step
 from knowzones.engine.actr.tables import Machine
 
 
@@ -37,6 +37,11 @@ def holds(m: Machine, code: int, found: int, wanted: int) -> bool:
 
 
 @step
+def column(m: Machine, slot: int) -> int:
+    return slot if slot >= 0 else m.rows[m.registers[-slot]].column
+
+
+@step
 def fill(m: Machine, row: int, value: int) -> None:
     for slot in range(m.cells.shape[1]):
         m.cells[row, slot] = value
@@ -64,7 +69,7 @@ def name_of(m: Machine, buffer: int) -> int:
     state, held = m.state[0], m.rows[buffer]
     if not held.name:
         if state.top == len(m.rows):
-            state.overflowed = 1
+            state.fault = t.CHUNK_CAP
             return state.top - 1
         held.name = state.top
         state.top += 1
@@ -98,7 +103,7 @@ def clear(m: Machine, buffer: int) -> None:
                 held.name = 0
         else:
             row = name_of(m, buffer)
-            if not state.overflowed:
+            if not state.fault:
                 m.rows[row].in_memory = 1
                 m.made[state.made] = row
                 state.made += 1
@@ -109,7 +114,7 @@ def clear(m: Machine, buffer: int) -> None:
 @step
 def _twin(m: Machine, buffer: int) -> int:
     state, origin = m.state[0], m.rows[buffer].origin
-    if m.rows[origin].in_memory and _alike(m, origin, buffer):
+    if m.rows[origin].in_memory and alike(m, origin, buffer):
         return origin
     rarest = t.NIL
     for slot in range(m.cells.shape[1]):
@@ -117,7 +122,7 @@ def _twin(m: Machine, buffer: int) -> int:
     for place in range(memory_size(m, rarest)):
         chunk = memory_chunk(m, rarest, place)
         state.work += 1
-        if chunk != t.GOAL and _alike(m, chunk, buffer):
+        if chunk != t.GOAL and alike(m, chunk, buffer):
             return chunk
     return t.NIL
 
@@ -141,7 +146,7 @@ def memory_chunk(m: Machine, value: int, place: int) -> int:
 
 
 @step
-def _alike(m: Machine, one: int, other: int) -> bool:
+def alike(m: Machine, one: int, other: int) -> bool:
     slot = 0
     while slot < m.cells.shape[1] and m.cells[one, slot] == m.cells[other, slot]:
         slot += 1

@@ -4,20 +4,9 @@ So a run's result is the same on any thread, a draw that cannot matter is skippe
 change of a parameter leaves the other draws as they were, which keeps a fit's surface smooth.
 """
 
-from typing import Any
-
 import numpy as np
-from numba import njit
 
-# No part of the simulator allocates, so it can do without Numba's reference counts, and inlining
-# spares it from passing every table at every call.
-KERNEL: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
-_INLINED: dict[str, Any] = {
-    "forceinline": True,
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
-}
-step = njit(**KERNEL, **_INLINED)
+from knowzones.engine.actr.jit import step
 
 NOISE_REACH = 9.2103  # ln(9999), the furthest that noise goes, in units of its s.
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)

@@ -24,6 +24,8 @@ from knowzones.engine.actr.parameters import PRODUCTION_PARAMETERS, Parameter, b
 from knowzones.engine.actr.tally import RunLimits
 from knowzones.errors import InputError
 
+MOST_NAMES = 2_000
+
 Operation = tuple[int, int, int, int]
 
 # The bits of status that a query looks at, and whether one of them must be set.
@@ -56,9 +58,10 @@ class Program:
         self.productions = list(model.productions.values())
         # Before ACT-R 7 a chunk has a type. Here that is a slot for the type and each ancestor.
         typed = [_type_slot(name) for name in model.types] if model.version < 7 else []
-        self.slots = [*model.slots, *typed] or [""]
         given = self._goal.slots.values() if self._goal else ()
         constants = dict.fromkeys([*model.chunks, *model.terms(), *given])
+        self.named_slots = _slots_of(model, constants)
+        self.slots = [*self.named_slots, *typed, ""]
         self.values: list[Value] = [None, "t", *[None] * (t.FIRST_VALUE - 2)]
         self.values += [
             v for v in constants if v not in (None, "t") and not isinstance(v, Variable)
@@ -148,11 +151,15 @@ class Program:
         rows["number"] = math.nan
         rows["number"][:first_made] = [v if isinstance(v, float) else None for v in self.values]
         rows["is_chunk"][first_made:] = 1
+        rows["column"] = len(self.slots) - 1
+        for slot in self._rows.keys() & self.named_slots:
+            rows["column"][self._rows[slot]] = self._columns[slot]
         alphabet = sorted(name.upper() for name in model.chunks)
         for buffer, row in t.BUFFER_ROWS.items():
             rows["start"][row] = self._rows[model.start.get(buffer)]
-            # ACT-R names a chunk that is made in a run after its buffer.
-            rows["rank"][row] = 2 * bisect_left(alphabet, f"{buffer}-chunk0-".upper()) - 1
+            # ACT-R names a new chunk after its buffer, unless a production refers to that one.
+            name = "chunk0" if Variable(buffer) in self.variables.values() else f"{buffer}-chunk0-"
+            rows["rank"][row] = 2 * bisect_left(alphabet, name.upper()) - 1
         holders: defaultdict[int, list[int]] = defaultdict(list)
         for chunk in model.chunks.values():
             row = self._rows[chunk.name]
@@ -186,7 +193,9 @@ class Program:
             {
                 slot: operand
                 for code, buffer, slot, operand in self._operations[start:end]
-                if (code, buffer) == (t.EQUAL, t.GOAL) and t.NIL < operand < len(self.values)
+                if (code, buffer) == (t.EQUAL, t.GOAL)
+                and slot >= 0
+                and t.NIL < operand < len(self.values)
             }
             for start, end, *_ in rules
         ]
@@ -233,7 +242,7 @@ class Program:
                     operand = t.RESET if slot.term == "reset" else register(slot.term)
                     operations.append((t.OPTIONS[slot.name], buffer, 0, operand))
                 else:
-                    column = self._columns[slot.name]
+                    column = self._slot(slot, registers)
                     operations.append(
                         (t.RELATIONS[slot.relation], buffer, column, register(slot.term))
                     )
@@ -245,6 +254,9 @@ class Program:
         spans = (*tests, start, len(self._actions), first, first + len(used))
         return (*spans, self._parameters_at(number), production.stops)
 
+    def _slot(self, slot: Slot, registers: dict[Variable, int]) -> int:
+        return -registers[slot.variable] if slot.variable else self._columns[slot.name]
+
     def _tests(self, production: Production, registers: dict[Variable, int]) -> list[Operation]:
         """Constants first, as they fail soonest; then bindings; then what depends on those."""
         constant: list[Operation] = []
@@ -253,21 +265,24 @@ class Program:
         tested = dict.fromkeys(c.buffer for c in production.conditions if c.sign == "=")
         named = [buffer for buffer in tested if Variable(buffer) in registers]
         bound = {Variable(buffer) for buffer in named}
+        slots: list[tuple[int, Slot]] = []
         for clause in (*production.conditions, *self._implied_queries(production)):
             buffer = t.BUFFER_ROWS[clause.buffer]
             if clause.sign == "?":
                 constant += [self._query(buffer, slot) for slot in clause.slots]
                 continue
             constant += [(t.IDENTICAL, buffer, c, t.TRUE) for c in self._type_columns(clause.isa)]
-            for slot in clause.slots:
-                code, column, term = t.RELATIONS[slot.relation], self._columns[slot.name], slot.term
-                if not isinstance(term, Variable):
-                    constant.append((code, buffer, column, self._rows[term]))
-                elif code == t.EQUAL and term not in bound:
-                    bound.add(term)
-                    binding.append((t.BIND, buffer, column, registers[term]))
-                else:
-                    dependent.append((code, buffer, column, registers[term]))
+            slots += [(buffer, slot) for slot in clause.slots]
+        for buffer, slot in sorted(slots, key=lambda test: bool(test[1].variable)):
+            code, column, term = t.RELATIONS[slot.relation], self._slot(slot, registers), slot.term
+            if not isinstance(term, Variable):
+                tests = dependent if slot.variable else constant
+                tests.append((code, buffer, column, self._rows[term]))
+            elif code == t.EQUAL and term not in bound:
+                bound.add(term)
+                binding.append((t.BIND, buffer, column, registers[term]))
+            else:
+                dependent.append((code, buffer, column, registers[term]))
         constant += [(t.QUERY, t.BUFFER_ROWS[buffer], t.FULL, True) for buffer in tested]
         binding += [(t.NAME, t.BUFFER_ROWS[name], 0, registers[Variable(name)]) for name in named]
         return constant + binding + dependent
@@ -295,12 +310,27 @@ class Program:
                 cleared.append(clause.buffer)
         actions = [(t.CLEAR, Clause("-", buffer)) for buffer in dict.fromkeys(cleared)]
         for clause in production.actions:
-            if clause.sign in "=@":
+            if clause.sign == "@" and not (clause.slots or clause.source or clause.isa):
+                actions.append((t.ERASE, clause))
+            elif clause.sign in "=@":
                 actions.append((t.MODIFY if clause.sign == "=" else t.OVERWRITE, clause))
             elif clause.sign != "-":
                 kinds = _REQUESTS if clause.sign == "+" else _SLOW_CHANGES
                 actions.append((kinds[clause.buffer], clause))
         return sorted(actions, key=lambda action: action[0])
+
+
+def _slots_of(model: Model, constants: Iterable[Term]) -> list[str]:
+    """Where a variable names the slot of an action, any symbol may come to be a slot."""
+    actions = (action for rule in model.productions.values() for action in rule.actions)
+    dynamic = next((a for a in actions if any(slot.variable for slot in a.slots)), None)
+    if not dynamic:
+        return list(model.slots)
+    slots = list(dict.fromkeys([*model.slots, *(c for c in constants if isinstance(c, str))]))
+    if len(slots) > MOST_NAMES:
+        cause = f"where a variable names a slot, a model may have {MOST_NAMES:,} chunks and slots"
+        raise InputError(cause, file=model.file, place=f"line {dynamic.line}")
+    return slots
 
 
 def _type_slot(name: str) -> str:

@@ -7,7 +7,9 @@ from numba import njit
 
 from knowzones.engine.actr import tables as t
 from knowzones.engine.actr.buffers import (
+    alike,
     clear,
+    column,
     contents,
     copy_chunk,
     fill,
@@ -17,7 +19,8 @@ from knowzones.engine.actr.buffers import (
     note_chunk,
     vacate,
 )
-from knowzones.engine.actr.chance import KERNEL, NOISE_REACH, noise, scramble, step, wins_tie
+from knowzones.engine.actr.chance import NOISE_REACH, noise, scramble, wins_tie
+from knowzones.engine.actr.jit import KERNEL, step
 from knowzones.engine.actr.retrieval import is_recent, mark_recent, milliseconds, start_retrieval
 from knowzones.engine.actr.tables import Machine
 
@@ -63,7 +66,7 @@ def run_block(
         totals[row, t.SQUARES_LOW] += state.now * state.now & (1 << t.LOW_BITS) - 1
         if ending != t.ENDED:
             wasted += state.work
-            if wasted > patience:
+            if wasted > patience or ending == t.BAD_SLOT:
                 break
     return used, work, wasted
 
@@ -79,7 +82,7 @@ def _first_alike(totals: np.ndarray, last: int) -> int:
     return last
 
 
-@step
+@njit(inline="always", **KERNEL)  # Or all that it calls would be optimised once more.
 def _run(m: Machine) -> int:
     state = m.state[0]
     _reset(m)
@@ -100,8 +103,8 @@ def _run(m: Machine) -> int:
                 firing_due = state.now + milliseconds(m.numbers[t.DAT] if math.isnan(own) else own)
                 state.rule = rule
         due = min(firing_due, state.retrieval_due, state.imaginal_due)
-        if state.overflowed:
-            return t.CHUNK_CAP
+        if state.fault:
+            return state.fault
         if due == NEVER:
             return t.ENDED
         if due > state.max_time:
@@ -116,6 +119,8 @@ def _run(m: Machine) -> int:
                 return t.STEP_CAP
             steps += 1
             request = _fire(m, rule)
+            if state.fault:
+                return state.fault
             stopping = m.rules[rule].stops != 0
             rule, firing_due = NO_RULE, NEVER
         else:
@@ -125,8 +130,8 @@ def _run(m: Machine) -> int:
 @step
 def _reset(m: Machine) -> None:
     state = m.state[0]
-    state.now = state.draws = state.work = state.finsts = state.overflowed = state.logged = 0
-    state.retrieval_due = state.imaginal_due = NEVER
+    state.now = state.draws = state.work = state.finsts = state.fault = state.logged = 0
+    state.retrieval_due = state.imaginal_due = state.imaginal_modified = NEVER
     state.top = state.serial = state.first_made
     # In ACT-R 5 the goal is in memory while it is being worked on.
     m.made[0], state.made = t.GOAL, state.version == 5
@@ -186,21 +191,28 @@ def _matches(m: Machine, rule: int) -> bool:
     for at in range(m.rules[rule].tests, m.rules[rule].tests_end):
         test = m.operations[at]
         if test.code <= t.AT_LEAST:
-            if not holds(m, test.code, m.cells[test.buffer, test.slot], m.registers[test.operand]):
+            found = m.cells[test.buffer, column(m, test.slot)]
+            if not holds(m, test.code, found, m.registers[test.operand]):
                 return False
         elif test.code == t.BIND:
-            if m.cells[test.buffer, test.slot] == t.NIL:
+            found = m.cells[test.buffer, column(m, test.slot)]
+            if found == t.NIL:
                 return False
-            m.registers[test.operand] = m.cells[test.buffer, test.slot]
+            m.registers[test.operand] = found
         elif test.code == t.QUERY:
             status = m.rows[test.buffer].status
-            if test.slot >= t.RECENT and status & t.FULL:
+            if test.slot >= t.RECENT and status & t.FULL and _is_as_retrieved(m):
                 status |= t.RECENT if is_recent(m, m.state[0].retrieved) else t.NOT_RECENT
             if (status & test.slot != 0) != test.operand:
                 return False
         else:
             m.registers[test.operand] = name_of(m, test.buffer)
     return True
+
+
+@step
+def _is_as_retrieved(m: Machine) -> bool:
+    return alike(m, t.RETRIEVAL, m.state[0].retrieved)
 
 
 @step
@@ -213,10 +225,14 @@ def _fire(m: Machine, rule: int) -> int:
         note(m, t.FIRED, rule, 0, 0.0)
     for at in range(m.rules[rule].actions, m.rules[rule].actions_end):
         action = m.actions[at]
-        kind, buffer = action.kind, action.buffer
+        kind, buffer = action.kind, np.int64(action.buffer)
         source = contents(m, m.registers[action.source])
         if kind == t.CLEAR:
             clear(m, buffer)
+            continue
+        if kind == t.ERASE:
+            note(m, t.CLEARED, buffer, 0, 0.0)
+            vacate(m, buffer)
             continue
         if kind == t.RETRIEVE:
             request = _word_request(m, at, source)
@@ -224,7 +240,8 @@ def _fire(m: Machine, rule: int) -> int:
 
         target, held = buffer, m.rows[buffer]
         if kind in (t.IMAGINE, t.MODIFY_SLOWLY):
-            if held.status & t.BUSY:
+            # The module is free only at the end of the millisecond in which it modifies a chunk.
+            if held.status & t.BUSY or state.imaginal_modified == state.now:
                 note(m, t.JAMMED, 0, 0, 0.0)
                 continue
             note(m, t.IMAGINING, kind, 0, 0.0)
@@ -236,6 +253,8 @@ def _fire(m: Machine, rule: int) -> int:
             if source != buffer:
                 vacate(m, buffer)
                 _start_chunk(m, buffer)
+            if kind == t.OVERWRITE:
+                held.status = held.status & ~t.REQUESTED | t.UNREQUESTED
             if kind == t.OVERWRITE and source:
                 held.origin, held.serial = m.rows[source].origin, m.rows[source].serial
         elif not held.status & t.FULL:
@@ -244,11 +263,24 @@ def _fire(m: Machine, rule: int) -> int:
             if m.cells[source, slot]:
                 m.cells[target, slot] = m.cells[source, slot]
         for change in range(action.slots, action.slots_end):
-            m.cells[target, m.operations[change].slot] = m.registers[m.operations[change].operand]
+            m.cells[target, _slot_of(m, at, change)] = m.registers[m.operations[change].operand]
         if target == buffer:
             replaced = kind in (t.OVERWRITE, t.SET_GOAL)
             note_chunk(m, t.PLACED if replaced else t.MODIFIED, buffer, held.origin)
     return request
+
+
+@step
+def _slot_of(m: Machine, action_at: int, operation: int) -> int:
+    """The slot that an action sets or asks for. A variable can name none, or one that is taken."""
+    action, slot = m.actions[action_at], m.operations[operation].slot
+    if slot < 0:
+        slot, times = column(m, slot), 0
+        for other in range(action.slots, action.slots_end):
+            times += column(m, m.operations[other].slot) == slot
+        if slot == m.cells.shape[1] - 1 or (times > 1 and action.kind != t.RETRIEVE):
+            m.state[0].fault = t.BAD_SLOT
+    return slot
 
 
 @step
@@ -270,7 +302,7 @@ def _word_request(m: Machine, action_at: int, source: int) -> int:
             size += 1
     for at in range(action.slots, action.slots_end):
         test, written = m.request[size], m.operations[at]
-        test.code, test.slot = written.code, written.slot
+        test.code, test.slot = written.code, _slot_of(m, action_at, at)
         test.operand = m.registers[written.operand]
         size += 1
     return size
@@ -286,6 +318,7 @@ def _deliver(m: Machine, buffer: int) -> None:
         note(m, t.RETRIEVED, state.retrieved, 0, 0.0)
     else:
         state.imaginal_due, arrives = NEVER, state.imaginal_adds != 0
+        state.imaginal_modified = NEVER if arrives else state.now
     if arrives and held.status & t.FULL:
         clear(m, buffer)
 
@@ -303,4 +336,4 @@ def _deliver(m: Machine, buffer: int) -> None:
         mark_recent(m, state.retrieved)
         note_chunk(m, t.PLACED, buffer, state.retrieved)
     else:
-        held.status |= t.ERROR | t.FAILURE
+        held.status |= t.ERROR | t.FAILURE | t.REQUESTED

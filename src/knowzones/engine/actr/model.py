@@ -57,6 +57,11 @@ class Slot:
     term: Term
     relation: str = "="  # Or "-", "<", ">", "<=", ">=".
 
+    @property
+    def variable(self) -> Variable | None:
+        """The one that stands for the slot's name, as in `=feature red`."""
+        return Variable(self.name[1:]) if self.name.startswith("=") else None
+
 
 @dataclass(frozen=True)
 class Clause:
@@ -88,6 +93,8 @@ class Production:
                 for slot in clause.slots:
                     if (slot.name, slot.term) != (":recently-retrieved", "reset"):
                         yield slot.term
+                    if slot.variable:
+                        yield slot.variable
 
     def variables(self) -> list[Variable]:
         printed = (term for output in self.outputs for term in output)

@@ -6,7 +6,8 @@ import numpy as np
 
 from knowzones.engine.actr import tables as t
 from knowzones.engine.actr.buffers import holds, memory_chunk, memory_size, note, rarer
-from knowzones.engine.actr.chance import noise, step, wins_tie
+from knowzones.engine.actr.chance import noise, wins_tie
+from knowzones.engine.actr.jit import step
 from knowzones.engine.actr.tables import Machine
 
 _PERMANENT = 0  # The occasion of noise that is drawn once for each chunk.

@@ -157,6 +157,15 @@ class Simulator:
             place=f"line {self.model.productions[loop[0]].line}" if loop else "",
         )
 
+    def _refuse_bad_slot(self, machine: t.Machine) -> None:
+        if machine.state["fault"][0] == t.BAD_SLOT:
+            rule = self._program.productions[machine.state["rule"][0]]
+            cause = (
+                f"in {rule.name} a variable stands for a slot, and in a run it was not a name, "
+                "or named a slot that the same action sets"
+            )
+            raise InputError(cause, file=self.model.file, place=f"line {rule.line}")
+
     def _cell(self, name: str) -> tuple[int, int]:
         buffer, _, slot = name.strip().lower().partition(".")
         if buffer not in BUFFERS or not slot:
@@ -187,6 +196,7 @@ class Simulator:
         machine.numbers[:] = numbers
         totals = np.empty((runs, t.ANSWERS + len(self._watched)), np.int64)
         used, work, wasted = run_block(machine, key, first, runs, patience, self._watched, totals)
+        self._refuse_bad_slot(machine)
         self._idle.append(machine)
         return _Block(totals[:used].tolist(), work, wasted)
 
@@ -222,6 +232,7 @@ class Simulator:
         key, totals = _key(seed), np.empty((1, t.ANSWERS + len(self._watched)), np.int64)
         for run in runs:
             run_block(machine, key, run, 1, 0, self._watched, totals)
+            self._refuse_bad_slot(machine)
             entries = machine.log[: machine.state["logged"][0]].tolist()
             yield int(totals[0, t.ENDING]), list(map(Entry._make, entries))
 

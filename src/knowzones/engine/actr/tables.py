@@ -25,10 +25,10 @@ OPTIONS = {":recently-retrieved": RECENCY, ":mp-value": MP_VALUE, ":rt-value": R
 FULL, FAILURE, BUSY, ERROR, REQUESTED, UNREQUESTED, RECENT, NOT_RECENT = (1 << n for n in range(8))
 
 # Actions, in the order in which ACT-R carries them out.
-MODIFY, OVERWRITE, MODIFY_GOAL, MODIFY_SLOWLY, CLEAR, SET_GOAL, IMAGINE, RETRIEVE = range(8)
+MODIFY, OVERWRITE, ERASE, MODIFY_GOAL, MODIFY_SLOWLY, CLEAR, SET_GOAL, IMAGINE, RETRIEVE = range(9)
 
 # How a run ends.
-ENDED, STEP_CAP, TIME_CAP, CHUNK_CAP = range(4)
+ENDED, STEP_CAP, TIME_CAP, CHUNK_CAP, BAD_SLOT = range(5)
 CAPS = {STEP_CAP: "steps", TIME_CAP: "seconds", CHUNK_CAP: "chunks"}
 
 # Entries of the log. The SLOT entries that give a chunk's contents come before the entry on it.
@@ -62,24 +62,26 @@ ROW = _record(
     " origin"  # The file's chunk that this is, or is a copy of; else 0.
     " serial"  # Picks the permanent noise, so a copy shares it.
     " rank"  # Of its name in the alphabet.
+    " column"  # Of the slot that it names. Otherwise the last, which is always empty.
     " fan"  # Slots that hold it in the file's memory.
     " holders holders_end"  # The chunks with those slots; for nil, the whole of that memory.
     " agenda agenda_end"  # The productions that may match when the goal's key slot holds it.
     " status name start",  # Of a buffer. Its chunk has a row of its own once something names it.
 )
 RULE = _record(i4="tests tests_end actions actions_end variables variables_end numbers stops")
-# An operand is a register; in `request` it is a value. A query's slot is a mask of status bits.
+# An operand is a register; in `request` it is a value. A query's slot is a mask of status bits,
+# and a slot that a variable names is minus that variable's register.
 OPERATION = _record(i4="code buffer slot operand")
 ACTION = _record(i4="kind buffer source slots slots_end")
 ENTRY = _record(i8="time", f8="amount", i4="kind first second")
 # Numba renews a cached kernel when its own file or its arguments' types change, and overlooks the
 # files that it calls into. So a field is named after their contents.
-_PARTS = (Path(__file__).with_stem(name) for name in ("tables", "chance", "buffers", "retrieval"))
+_PARTS = map(Path(__file__).with_stem, ("tables", "jit", "chance", "buffers", "retrieval"))
 STATE = _record(
     u8=f"stream edition_{crc32(b''.join(map(Path.read_bytes, _PARTS)))}",
     i8="version key_slot first_made base_levels pair_values max_steps max_time"  # Fixed.
-    " now draws work top made serial finsts logged rule overflowed"
-    " retrieval_due retrieved imaginal_due imaginal_adds",
+    " now draws work top made serial finsts logged rule fault"
+    " retrieval_due retrieved imaginal_due imaginal_adds imaginal_modified",
 )
 
 # Columns of a row of totals; the outcome's values follow. A sum of squares takes two, to be exact.

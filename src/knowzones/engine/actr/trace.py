@@ -40,7 +40,7 @@ class _Names:
 
     def feed(self, entry: Entry) -> None:
         if entry.kind == t.SLOT:
-            if entry.first < len(self.program.model.slots):
+            if entry.first < len(self.program.named_slots):
                 self._pending.append(f"{self.program.slots[entry.first]} {self[entry.second]}")
         elif entry.kind == t.NAMED:
             self.made[entry.first] = f"{self[entry.second]}-{self._count[entry.second]}"

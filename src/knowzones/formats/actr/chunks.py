@@ -6,6 +6,19 @@ from knowzones.formats.actr.lisp import Form, pairs
 MAX_SLOTS = 500
 MAX_TYPES = 500
 
+_BUILT_IN = """
+    assign-finst black blue box brown busy char-primitive clear clear-all-finsts
+    clear-scene-change click-mouse clockwise counterclockwise current current-distance current-x
+    current-y cyan dark-blue dark-cyan dark-gray dark-green dark-magenta dark-red dark-yellow
+    digit empty error execute external failure find-location find-sound free full gray green
+    hand-to-home hand-to-joystick1 hand-to-joystick2 hand-to-keypad hand-to-mouse high highest
+    index internal left light-blue light-gray line low lowest magenta middle move-attention
+    move-cursor new oval peck peck-recoil pink pinkie point-hand-at-key prepare press-key punch
+    purple red requested right ring self set-audloc-default set-visloc-default sound speak
+    speech start-tracking subvocalize text thumb tone unrequested white word yellow
+"""
+BUILT_IN = frozenset(_BUILT_IN.split())  # The chunks that ACT-R 7's own modules define.
+
 
 class Types:
     def __init__(self) -> None:
@@ -56,7 +69,7 @@ class Types:
             documented = len(parts) > 2 and parts[2].symbol == "isa"
             parts = [parts[0], *parts[2:]] if documented else parts
         if len(parts) % 2:
-            name, parts = parts[0].name("a chunk"), parts[1:]
+            name, parts = parts[0].chunk_name(), parts[1:]
         elif parts[1].symbol == "isa":
             raise form.refusal(f"in the chunk {parts[0]}, a slot has no value")
         isa, slots = "", dict[str, Value]()

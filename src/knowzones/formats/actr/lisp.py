@@ -56,6 +56,9 @@ class Form:
             raise self.refusal(f"{self} cannot be the name of {of}")
         return self.symbol
 
+    def chunk_name(self) -> str:
+        return "t" if self.symbol == "t" else self.name("a chunk")  # As in a model's alphabet.
+
     def number(self, of: str) -> float:
         if not isinstance(self.atom, float):
             raise self.refusal(f"{of} must be a number, and is {self}")
@@ -80,8 +83,14 @@ class Form:
             raise self.refusal(f"the variable {self} can stand only in a production")
         return term
 
-    def unquoted(self) -> "Form":
-        return self.items[1] if self.items and self.head == "'" else self
+    def unquoted(self) -> "Form | None":
+        """The chunk or name that `'x` and `(car (define-chunks x))` would evaluate to."""
+        match self.items:
+            case [Form(atom="'"), quoted]:
+                return quoted
+            case [Form(atom="car" | "first"), Form(items=[Form(atom="define-chunks"), chunk])]:
+                return chunk if chunk.items else None
+        return None
 
 
 def refusal(cause: str, line: int) -> InputError:

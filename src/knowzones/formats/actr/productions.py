@@ -1,7 +1,8 @@
 """`(p name conditions ==> actions)`"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from knowzones.engine.actr.compiler import QUERIES
 from knowzones.engine.actr.model import BUFFERS, Clause, Production, Slot, Term, Variable
@@ -9,6 +10,7 @@ from knowzones.engine.actr.tables import OPTIONS, RELATIONS
 from knowzones.formats.actr.chunks import Types, without_documentation
 from knowzones.formats.actr.lisp import Form, refusal
 
+T = TypeVar("T")
 _OPENER = re.compile(r"[=?+*@-][^<=>]+>|![^!]+!")
 
 
@@ -23,6 +25,9 @@ def read_production(form: Form, types: Types, version: int) -> Production:
     conditions = tuple(
         _clause(opener, items, types, version, "=?") for opener, items in _split(body[: arrows[0]])
     )
+    if version == 7 and (twice := _repeated(conditions, lambda c: f"{c.sign}{c.buffer}>")):
+        cause = f"{name} has two {twice.sign}{twice.buffer}> conditions. Join them into one"
+        raise refusal(cause, twice.line)
     actions, printed, stops = [], [], False
     for opener, items in _split(body[arrows[0] + 1 :]):
         if opener.symbol == "!stop!" and not items:
@@ -34,6 +39,15 @@ def read_production(form: Form, types: Types, version: int) -> Production:
     bound = _check_bindings(name, conditions, actions)
     outputs = tuple(tuple(_printable(word, bound) for word in words) for words in printed)
     return Production(name, conditions, tuple(actions), {}, stops, outputs, form.line)
+
+
+def _repeated(items: Iterable[T], key: Callable[[T], str]) -> T | None:
+    seen = set()
+    for item in items:
+        if key(item) in seen:
+            return item
+        seen.add(key(item))
+    return None
 
 
 def _split(body: list[Form]) -> Iterator[tuple[Form, list[Form]]]:
@@ -64,21 +78,27 @@ def _clause(opener: Form, items: list[Form], types: Types, version: int, signs: 
     if acts and items and (len(items) == 1 or _are_options(items[1:], items[0])):
         source, items = items[0].term(), items[1:]
     isa, slots = "", []
+    tests = not acts or opener.symbol == "+retrieval>"
     for relation, key, value in _triples(items):
         if key.symbol == "isa" and sign != "?":
+            if key is not items[0]:
+                raise key.refusal(f"isa must come first in {opener}")
             isa = types.known(value)
             continue
         slot = Slot(key.symbol, value.term(), relation)
         if sign == "?":
             _check_query(slot, buffer, key, value)
         elif key.symbol.startswith(":"):
-            slot = _option(slot, opener, key, value)
+            slot = _option(slot, opener, key, value, version)
         else:
-            _check_slot(slot, key, types, tests=not acts or opener.symbol == "+retrieval>")
+            _check_slot(slot, key, types, tests=tests)
         slots.append(slot)
+    if twice := _repeated((s for s in slots if not tests or s.name in OPTIONS), lambda s: s.name):
+        raise opener.refusal(f"{opener} gives {twice.name} two values")
     creates = sign in "+@" and opener.symbol != "+retrieval>"
     if version == 7 or creates:
-        given = {slot.name for slot in slots}
+        # `- size 4` allows an empty slot, so it leaves the default standing.
+        given = {slot.name for slot in slots if slot.relation != "-" or slot.term is None}
         defaults = types.defaults.get(isa, {}).items()
         slots += [Slot(key, v) for key, v in defaults if v is not None and key not in given]
     if version < 7 and sign == "=" and source is not None:
@@ -107,35 +127,47 @@ def _check_query(slot: Slot, buffer: str, key: Form, value: Form) -> None:
         raise key.refusal(f"the query ?{buffer}> {key} {value} is not supported")
 
 
-def _option(slot: Slot, opener: Form, key: Form, value: Form) -> Slot:
+def _option(slot: Slot, opener: Form, key: Form, value: Form, version: int) -> Slot:
     if opener.symbol != "+retrieval>" or slot.name not in OPTIONS:
         raise key.refusal(f"{key} is not supported in {opener}")
     if slot.name == ":recently-retrieved":
-        if slot.relation == "-" and slot.term in ("t", None):
+        if version < 7 and slot.relation == "-" and slot.term in ("t", None):
             return Slot(slot.name, None if slot.term else "t")
         valid = slot.term in ("t", None, "reset")
     else:
         valid = isinstance(slot.term, float) or (slot.name, slot.term) == (":mp-value", None)
-    if slot.relation != "=" or not (valid or isinstance(slot.term, Variable)):
+    if slot.relation != "=":
+        raise key.refusal(f"{key} cannot follow {slot.relation}")
+    if not (valid or isinstance(slot.term, Variable)):
         raise key.refusal(f"{key} cannot be {value}")
     return slot
 
 
 def _check_slot(slot: Slot, key: Form, types: Types, *, tests: bool) -> None:
-    if slot.name.startswith("="):
-        raise key.refusal(f"{key}: a variable as the name of a slot is not supported")
-    types.declare(key)
+    if not slot.variable:
+        types.declare(key)
     if slot.relation != "=" and not tests:
         raise key.refusal(f"{slot.relation} {key} is a test, and here a slot can only be set")
+    if slot.relation not in "=-" and slot.term is None:
+        raise key.refusal(f"{slot.relation} {key} needs a number, and has nil")
 
 
 def _check_bindings(name: str, conditions: tuple[Clause, ...], actions: list[Clause]) -> set[Term]:
     tests = [clause for clause in conditions if clause.sign == "="]
-    bound: set[Term] = {slot.term for c in tests for slot in c.slots if slot.relation == "="}
+    binding = [slot for clause in tests for slot in clause.slots if slot.relation == "="]
+    bound: set[Term] = {slot.term for slot in binding}
+    direct = {slot.term for slot in binding if not slot.variable}
+    for clause in tests:
+        for slot in clause.slots:
+            if slot.variable and slot.variable == slot.term:
+                raise refusal(f"{slot.name} cannot be both a slot and its value", clause.line)
+            if slot.variable and slot.variable not in direct:
+                cause = f"{slot.name} names a slot, so it must get its value from a named one"
+                raise refusal(f"in {name}, {cause}", clause.line)
     tested = {clause.buffer for clause in tests}
     bound |= {Variable(buffer) for buffer in tested}
     for clause in (*conditions, *actions):
-        for term in (clause.source, *(slot.term for slot in clause.slots)):
+        for term in (clause.source, *(t for s in clause.slots for t in (s.term, s.variable))):
             if isinstance(term, Variable) and term not in bound:
                 raise refusal(f"no condition of {name} gives ={term.name} a value", clause.line)
     for action in actions:

@@ -1,7 +1,7 @@
 """The commands of a model's file, taken in order, as ACT-R would take them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 from os import PathLike
@@ -12,6 +12,7 @@ from knowzones.engine.actr.model import (
     Chunk,
     Model,
     Production,
+    Term,
     Text,
     Value,
     Variable,
@@ -21,7 +22,7 @@ from knowzones.engine.actr.model import (
 from knowzones.engine.actr.parameters import production_parameters
 from knowzones.errors import InputError
 from knowzones.formats.actr import settings
-from knowzones.formats.actr.chunks import Types
+from knowzones.formats.actr.chunks import BUILT_IN, Types
 from knowzones.formats.actr.lisp import Form, read_forms, refusal
 from knowzones.formats.actr.productions import read_production
 from knowzones.formats.actr.versions import signs_of_age
@@ -125,6 +126,7 @@ class _Reader:
         self.start: dict[str, str] = {}
         self.unharvested = {"goal"}
         self.mentions: list[Form] = []  # Of chunks, checked once all are known.
+        self.used: dict[Term, int] = {}  # The line where each value first stood.
         self.assigned = 0
         self.numbering: defaultdict[str, Iterator[int]] = defaultdict(count)  # Of unnamed chunks.
         self.notices: list[str] = []
@@ -144,6 +146,7 @@ class _Reader:
             "set-similarities": self._set_pairs,
             "add-sji": self._set_pairs,
             "goal-focus": self._goal_focus,
+            "goal-focus-fct": self._goal_focus_fct,
             "set-buffer-chunk": self._set_buffer_chunk,
         }
 
@@ -258,24 +261,44 @@ class _Reader:
                 settings.check_unused(key, value)
 
     def _define_chunks(self, form: Form, items: list[Form]) -> None:
-        for item in items:
-            if not isinstance(item.atom, Text):
-                name = self._define_chunk(item)
-                if form.head == "add-dm":
-                    self.memory[name] = None
+        chunks = [self._define_chunk(item) for item in items if not isinstance(item.atom, Text)]
+        for chunk in chunks if form.head == "add-dm" else ():
+            if clash := self._clash(chunk.name):
+                self.notices.append(f"Line {chunk.line}: {clash}, so it stays outside memory.")
+            else:
+                self.memory[chunk.name] = None
+        for chunk in chunks:
+            self._note_use(chunk.slots.values(), chunk.line)
 
-    def _define_chunk(self, form: Form) -> str:
+    def _clash(self, name: str) -> str:
+        """Why ACT-R 7 would skip the definition of a chunk of this name, if it would."""
+        if self.version == 7 and name in BUILT_IN:
+            return f"ACT-R has a chunk of its own called {name}"
+        if self.version == 7 and name in self.used and name != "t":
+            return f"ACT-R made an empty chunk {name} when line {self.used[name]} used that name"
+        return ""
+
+    def _note_use(self, terms: Iterable[Term], line: int) -> None:
+        for term in terms:
+            self.used.setdefault(term, line)
+
+    def _define_chunk(self, form: Form) -> Chunk:
         chunk = self.types.chunk(form, unnamed="")
         if not chunk.name:
             names = (f"{chunk.isa or 'chunk'}{n}" for n in self.numbering[chunk.isa])
             chunk = replace(chunk, name=next(name for name in names if name not in self.chunks))
         if earlier := self.chunks.get(chunk.name):
             raise form.refusal(f"the chunk {chunk.name} is already defined at line {earlier.line}")
+        if chunk.slots and (clash := self._clash(chunk.name)):
+            raise form.refusal(f"{clash}, and would skip this definition")
+        if chunk.name == "t" and self.version < 7:
+            raise form.refusal("a chunk called t is supported only under the rules of ACT-R 7")
         self.chunks[chunk.name] = chunk
-        return chunk.name
+        return chunk
 
     def _production(self, form: Form, _: list[Form]) -> None:
         production = read_production(form, self.types, self.version)
+        self._note_use(production.terms(), form.line)
         if earlier := self.productions.pop(production.name, None):
             self.notices.append(
                 f"Line {form.line}: {production.name} replaces the one at line {earlier.line}."
@@ -350,7 +373,7 @@ class _Reader:
 
     def _set_pair(self, is_strength: bool, one: Form, other: Form, amount: Form) -> None:
         self.mentions += [one, other]
-        first, second = one.name("a chunk"), other.name("a chunk")
+        first, second = one.chunk_name(), other.chunk_name()
         if is_strength:
             self.strengths[first, second] = settings.bounded("sji", amount)
         else:
@@ -361,15 +384,21 @@ class _Reader:
         if items:
             self._start_with("goal", form.parts("(goal-focus chunk)", 2)[1])
 
+    def _goal_focus_fct(self, form: Form, _: list[Form]) -> None:
+        if not (chunk := form.parts("(goal-focus-fct 'chunk)", 2)[1].unquoted()):
+            raise form.refusal("goal-focus-fct needs a quoted chunk, since no Lisp is evaluated")
+        self._start_with("goal", chunk)
+
     def _set_buffer_chunk(self, form: Form, _: list[Form]) -> None:
-        __, buffer, chunk = form.parts("(set-buffer-chunk 'buffer 'chunk)", 3)
-        if buffer.unquoted().symbol not in BUFFERS or chunk.head != "'":
+        _set, *given = form.parts("(set-buffer-chunk 'buffer 'chunk)", 3)
+        buffer, chunk = (part.unquoted() for part in given)
+        if not buffer or buffer.symbol not in BUFFERS or not chunk:
             raise form.refusal(
                 "set-buffer-chunk needs 'goal, 'retrieval or 'imaginal, and a quoted chunk"
             )
-        self._start_with(buffer.unquoted().symbol, chunk.unquoted())
+        self._start_with(buffer.symbol, chunk)
 
     def _start_with(self, buffer: str, chunk: Form) -> None:
         if not chunk.items:
             self.mentions.append(chunk)
-        self.start[buffer] = self._define_chunk(chunk) if chunk.items else chunk.name("a chunk")
+        self.start[buffer] = self._define_chunk(chunk).name if chunk.items else chunk.chunk_name()

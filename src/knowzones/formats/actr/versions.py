@@ -52,7 +52,7 @@ def _confusable(clause: Clause, shapes: dict[str, set[str]], model: Model) -> st
     needed = {
         slot.name
         for slot in clause.slots
-        if slot.name[0] != ":" and (slot.term is None) == (slot.relation == "-")
+        if slot.name[0] not in ":=" and (slot.term is None) == (slot.relation == "-")
     }
     others = (isa for isa in shapes if clause.isa not in model.types[isa])
     return next((isa for isa in others if needed <= shapes[isa]), "")
