@@ -241,6 +241,7 @@ def test_any_text_gives_a_model_that_runs_or_an_input_error(text, edits, version
     try:
         assert simulator.run(3).runs == 3
     except InputError as error:
-        assert "a variable stands for a slot" in error.cause
+        if "a variable stands for a slot" not in error.cause:
+            raise
     else:
         assert simulator.trace()

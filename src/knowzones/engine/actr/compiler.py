@@ -152,8 +152,9 @@ class Program:
         rows["number"][:first_made] = [v if isinstance(v, float) else None for v in self.values]
         rows["is_chunk"][first_made:] = 1
         rows["column"] = len(self.slots) - 1
-        for slot in self._rows.keys() & self.named_slots:
-            rows["column"][self._rows[slot]] = self._columns[slot]
+        for column, slot in enumerate(self.named_slots):
+            if slot in self._rows:
+                rows["column"][self._rows[slot]] = column
         alphabet = sorted(name.upper() for name in model.chunks)
         for buffer, row in t.BUFFER_ROWS.items():
             rows["start"][row] = self._rows[model.start.get(buffer)]

@@ -58,8 +58,8 @@ def run_block(
         row = _first_alike(totals, used)
         if row == used:
             used += 1
-            for column in range(t.COUNT, t.ANSWERS):
-                totals[row, column] = 0
+            for at in range(t.COUNT, t.ANSWERS):
+                totals[row, at] = 0
         totals[row, t.COUNT] += 1
         totals[row, t.TOTAL] += state.now
         totals[row, t.SQUARES_HIGH] += state.now * state.now >> t.LOW_BITS
@@ -74,10 +74,10 @@ def run_block(
 @step
 def _first_alike(totals: np.ndarray, last: int) -> int:
     for row in range(last):
-        alike = totals[row, t.ENDING] == totals[last, t.ENDING]
-        for column in range(t.ANSWERS, totals.shape[1]):
-            alike &= totals[row, column] == totals[last, column]
-        if alike:
+        same = totals[row, t.ENDING] == totals[last, t.ENDING]
+        for at in range(t.ANSWERS, totals.shape[1]):
+            same &= totals[row, at] == totals[last, at]
+        if same:
             return row
     return last
 
@@ -225,7 +225,8 @@ def _fire(m: Machine, rule: int) -> int:
         note(m, t.FIRED, rule, 0, 0.0)
     for at in range(m.rules[rule].actions, m.rules[rule].actions_end):
         action = m.actions[at]
-        kind, buffer = action.kind, np.int64(action.buffer)
+        # Widened, or each step that takes a buffer would be compiled for both widths.
+        kind, buffer = action.kind, action.buffer + 0
         source = contents(m, m.registers[action.source])
         if kind == t.CLEAR:
             clear(m, buffer)

@@ -111,7 +111,7 @@ class Simulator:
 
     def trace(self, seed: int = 0, run: int = 0, values: ArrayLike | None = None) -> list[Event]:
         """What happens in the run of this number, as `run` counts it."""
-        ending, log = next(self._logs(seed, range(run, run + 1), values))
+        ending, log = self._log(seed, run, values)
         events = list(narrate(self._program, log))
         now = events[-1].time if events else 0.0
         if len(log) == LOG_ENTRIES:
@@ -124,22 +124,26 @@ class Simulator:
 
     def usage(self, runs: int = 2_000, seed: int = 0, values: ArrayLike | None = None) -> Usage:
         """Which productions and chunks take part. Of very long runs it reads fewer."""
-
-        def logs() -> Iterator[list[Entry]]:
-            read = 0
-            for ending, log in self._logs(seed, range(runs), values):
-                yield log
-                read += len(log) if ending == t.ENDED else LOG_ENTRIES
-                if read > USAGE_ENTRIES:
-                    return
-
-        return usage(self._program, logs())
+        # Most runs take a course that another has taken, with other times and noise.
+        courses: dict[bytes, list[Entry]] = {}
+        taken: Counter[bytes] = Counter()
+        read = 0
+        for ending, log in self._logs(seed, range(runs), values):
+            log["time"] = log["amount"] = 0
+            course = log.tobytes()
+            if course not in courses:
+                courses[course] = _entries(log)
+            taken[course] += 1
+            read += len(log) if ending == t.ENDED else LOG_ENTRIES
+            if read > USAGE_ENTRIES:
+                break
+        return usage(self._program, ((log, taken[course]) for course, log in courses.items()))
 
     def refuse_endless(self, tally: Tally, seed: int = 0, values: ArrayLike | None = None) -> None:
         """Raise an InputError that names the productions at fault, if no run came to an end."""
         if not tally.endless or not tally.capped:
             return
-        ending, log = next(self._logs(seed, range(1), values))
+        ending, log = self._log(seed, 0, values)
         cap = t.CAPS.get(ending) or next(iter(tally.capped))
         fired = [self._program.productions[entry.first] for entry in log if entry.kind == t.FIRED]
         repeats = Counter(production.name for production in fired[len(fired) // 2 :])
@@ -223,23 +227,31 @@ class Simulator:
         finally:
             pool.shutdown(cancel_futures=True)
 
+    def _log(self, seed: int, run: int, values: ArrayLike | None) -> tuple[int, list[Entry]]:
+        ending, log = next(self._logs(seed, range(run, run + 1), values))
+        return ending, _entries(log)
+
     def _logs(
         self, seed: int, runs: range, values: ArrayLike | None
-    ) -> Iterator[tuple[int, list[Entry]]]:
+    ) -> Iterator[tuple[int, np.ndarray]]:
+        """How each run ended, and its log, which the next run overwrites."""
         machine = self._program.machine.copy()._replace(
-            numbers=self._numbers(values), log=np.empty(LOG_ENTRIES, t.ENTRY)
+            numbers=self._numbers(values), log=np.zeros(LOG_ENTRIES, t.ENTRY)
         )
         key, totals = _key(seed), np.empty((1, t.ANSWERS + len(self._watched)), np.int64)
         for run in runs:
             run_block(machine, key, run, 1, 0, self._watched, totals)
             self._refuse_bad_slot(machine)
-            entries = machine.log[: machine.state["logged"][0]].tolist()
-            yield int(totals[0, t.ENDING]), list(map(Entry._make, entries))
+            yield int(totals[0, t.ENDING]), machine.log[: machine.state["logged"][0]]
 
 
 def warm_up() -> None:
     """Compile the kernel, or load it from the cache."""
     Simulator(Model("", 7, default_settings(7), {}, {}), outcome=()).run(1)
+
+
+def _entries(log: np.ndarray) -> list[Entry]:
+    return list(map(Entry._make, log.tolist()))
 
 
 def _key(seed: int) -> int:

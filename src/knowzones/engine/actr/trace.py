@@ -120,15 +120,16 @@ def _printed(output: Sequence[Term], bound: dict[Term, str]) -> str:
     return " ".join([filled.replace("~%", " ").strip(), *rest])
 
 
-def usage(program: Program, logs: Iterable[Sequence[Entry]]) -> Usage:
+def usage(program: Program, logs: Iterable[tuple[Sequence[Entry], int]]) -> Usage:
+    """Each log comes with the number of runs that it stands for."""
     rules = [production.name for production in program.productions]
     fired, contested, matched = Counter[str](), Counter[str](), Counter[str]()
     companions: dict[str, frozenset[str]] = {}
     parts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     made: set[str] = set()
     runs = 0
-    for log in logs:
-        runs += 1
+    for log, times in logs:
+        runs += times
         names, in_run = _Names(program), set[str]()
         rivals: list[str] = []
         sources: set[str] = set()
@@ -139,23 +140,26 @@ def usage(program: Program, logs: Iterable[Sequence[Entry]]) -> Usage:
             elif kind == t.MATCHED:
                 rivals.append(rules[first])
             elif kind == t.SELECTED:
-                matched.update(rivals)
+                matched.update(rivals * times)
                 if len(rivals) > 1:
-                    contested.update(rivals)
+                    contested.update(rivals * times)
             elif kind == t.FIRED:
-                fired[rules[first]] += 1
+                fired[rules[first]] += times
                 in_run.add(rules[first])
             elif kind == t.CANDIDATE:
                 rivals.append(names[first].lower())
             elif kind == t.SPREAD:
                 sources.add(names[first].lower())
             elif kind == t.CHOSEN:
-                parts["candidate"].update(rivals)
-                parts["competed"].update(rivals if len(rivals) > 1 else ())
-                parts["retrieved" if first else "failed"].update(
-                    [names[first].lower()] if first else rivals
-                )
-                parts["spread"].update(sources)
+                took_part = {
+                    "candidate": rivals,
+                    "competed": rivals if len(rivals) > 1 else [],
+                    "retrieved": [names[first].lower()] if first else [],
+                    "failed": [] if first else rivals,
+                    "spread": list(sources),
+                }
+                for part, named in took_part.items():
+                    parts[part].update(named * times)
             else:
                 names.feed(entry)
                 if kind == t.STORED:

@@ -29,6 +29,7 @@ class Descent:
     predict: Callable[[Floats], Floats]
     data: Observations
     objective: str
+    worth: float = NEGLIGIBLE / 4  # The least gain that a move must promise to be simulated.
 
     def visit(self, point: Floats, predicted: Floats | None = None) -> Visit:
         predicted = self.predict(point) if predicted is None else predicted
@@ -61,7 +62,7 @@ class Descent:
         """A better visit if there is one within `radius`, and the radius to trust next."""
         for _ in range(tries):
             move, promised = self._best_move(at, slopes, radius)
-            if promised < NEGLIGIBLE / 4:
+            if promised < self.worth:
                 break
             tried = self.visit((at.point + move).clip(0, 1))
             if tried.loss < at.loss:

@@ -17,6 +17,7 @@ from knowzones.engine.statistics.agreement import Floats
 
 BATCHES = 10  # Of the final runs, for the Monte Carlo error.
 POLISH = 10  # Times as many runs as the search uses.
+NOISE = 0.5  # A gain in loss that the few runs of model recovery cannot tell from chance.
 START, DRAW = 10, 11  # Purposes for `Study.rng`, beside the `Streams`.
 
 
@@ -99,10 +100,13 @@ def recover(
 
     rng, found = study.rng(DRAW, list(study.entrants).index(source)), []
     for _ in range(study.recovery):
-        descent = Descent(predict, study.data.resampled(predicted, rng), study.objective)
+        descent = Descent(predict, study.data.resampled(predicted, rng), study.objective, NOISE)
         at, radius = descent.visit(centre.point, centre.predicted), 0.15
         for _ in range(2 if len(at.point) else 0):
+            before = at
             at, radius = descent.step(at, slopes, radius, tries=2)
+            if at is before:
+                break
         found.append(descent.data.log_likelihood(at.predicted))
     return found
 
