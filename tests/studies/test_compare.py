@@ -62,6 +62,37 @@ def test_the_result_does_not_depend_on_threads(folder):
 def test_the_papers_objective_fits_too(folder):
     result = knowzones.compare(settings(objective="r2-mad"))
     assert result.table["mad"][0] < 0.02
+    assert any("assume the most likely fit" in note for note in result.notices)
+
+
+@pytest.mark.parametrize("counts", [False, True])
+def test_a_time_that_any_fit_could_meet_is_no_evidence(folder, counts):
+    data = [{"condition": "plain", "outcome": "left", "mean_time": 0.4}]
+    data[0] |= {"count": 50, "n": 100} if counts else {}
+    models = {
+        "FREE": {"file": "choice.lisp", "vary": {"at begin": [0, 1]}},
+        "FIXED": {"file": "choice.lisp", "set": {"at begin": 0.2}},
+    }
+    result = knowzones.compare(settings(data=data, models=models))
+    assert result.table["model"][0] == "FREE"
+    assert result.table["delta_bic"][1] < 2 * np.log(0.15 / 0.001) + 1
+    assert "leads only by how closely it meets 1 mean time" in result.verdict
+
+
+def test_a_variant_that_outfits_its_parent_is_not_tested_against_it(folder):
+    models = settings()["models"]
+    models["HINT"]["vary"]["u take-hint"] = [4, 5]
+    data = pd.read_csv("data.csv").assign(count=100)
+    pair = knowzones.compare(settings(models=models, data=data)).nested.iloc[0]
+    assert np.isnan(pair["chi_squared_p"])
+    assert "needs wider bounds" in pair["note"]
+
+
+def test_rounding_costs_a_table_of_predictions_nothing(folder):
+    rows = [{"condition": "plain", "outcome": outcome} for outcome in "abc"]
+    models = {"THIRDS": {"predictions": [r | {"proportion": 0.33} for r in rows], "parameters": 0}}
+    result = knowzones.compare(settings(data=[r | {"count": 300} for r in rows], models=models))
+    assert result.table["g2"][0] == pytest.approx(0, abs=0.01)
 
 
 def test_values_that_the_data_cannot_tell_apart_are_flagged(folder):

@@ -59,6 +59,11 @@ def test_p_and_c_count_twice():
     assert (counted["production go-left"].count, counted["production go-right"].count) == (2, 1)
 
 
+def test_a_utility_and_an_action_time_count_twice():
+    counted = items(CHOICE, vary={"u go-left": [0, 1], "at go-left": [0, 2]})
+    assert counted["production go-left"][1:3] == (2, "its :at and :u vary")
+
+
 def test_the_researcher_overrules_the_rules():
     counted = items(RECALL, count={"production Say-Left": 0, "rt": 1})
     assert (counted["production say-left"].count, counted["production say-left"].by_rule) == (0, 1)

@@ -119,6 +119,22 @@ def test_a_variant_varies_what_is_left_of_its_parent():
     assert c.ancestors == ()  # It frees what its parents hold fixed.
 
 
+@pytest.mark.parametrize(
+    ("variant", "nested"),
+    [
+        ({"set": {"u take-hint": 0}}, True),
+        ({"set": {"u take-hint": 0, "egs": 0.5, "ut": False}}, True),
+        ({"set": {"u take-hint": 0, "egs": 2}}, False),
+        ({"set": {"u take-hint": 0, "u begin": 2}}, False),
+        ({"vary": {"u go-left": [0, 1]}}, False),
+    ],
+)
+def test_only_a_special_case_is_nested(variant, nested):
+    vary = {"u go-left, u go-right": [-3, 3], "u take-hint": [-3, 5]}
+    models = {"A": {"file": "choice.lisp", "vary": vary}, "B": {"variant_of": "A", **variant}}
+    assert bool(study_of(models=models).simulated["B"].ancestors) == nested
+
+
 def test_predictions_from_elsewhere_must_cover_every_cell():
     models = {"X": {"predictions": [{"condition": "plain", "outcome": "left", "proportion": 0.7}]}}
     models["X"]["parameters"] = 1

@@ -1,10 +1,10 @@
 """The `[models]` of a study file: models, variants of them, and what may vary in each."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from knowzones.engine.actr.model import Model
-from knowzones.engine.actr.parameters import SWITCHES, Parameter, bounds, resolve
+from knowzones.engine.actr.parameters import SWITCHES, Parameter, bounds, resolve, value_of
 from knowzones.engine.actr.studies.study import Free, Simulated
 from knowzones.formats.actr import read_model
 from knowzones.formats.source import Source
@@ -49,13 +49,35 @@ def read_simulated(
     free = (*(one for one in kept if one.parameters), *own)
     if len(free) > MOST_FREE:
         raise section.error("vary", f"more than the limit of {MOST_FREE} values vary")
-    # A variant that frees what its parent holds fixed is a rival, not a special case of it.
-    inherited = {parameter for one in base.free for parameter in one.parameters}
-    nested = all(inherited.issuperset(one.parameters) for one in own)
+    nested = _is_special_case(model, free, fixed, base)
     removed = {*(f"production {name}" for name in productions), *(f"chunk {n}" for n in chunks)}
     overruled = {name: n for name, n in base.overruled.items() if name not in removed}
     overruled |= _count(section.section("count"), model)
     return Simulated(model, free, overruled, base.ancestors if nested else ())
+
+
+def _is_special_case(
+    model: Model, free: Sequence[Free], fixed: set[Parameter], parent: Simulated
+) -> bool:
+    """Not if it frees or moves what its parent holds fixed, or parts what its parent yokes.
+
+    A setting that is made nil is taken out, as a production can be.
+    """
+    inherited = {parameter for one in parent.free for parameter in one.parameters}
+    for parameter in fixed - inherited:
+        if parameter.of:
+            moved = value_of(model, parameter) != value_of(parent.model, parameter)
+        else:
+            moved = model.settings[parameter.name] not in (
+                None,
+                parent.model.settings[parameter.name],
+            )
+        if moved:
+            return False
+    yokes = [set(one.parameters) for one in parent.free]
+    return all(inherited.issuperset(one.parameters) for one in free) and all(
+        sum(not yoke.isdisjoint(one.parameters) for one in free) < 2 for yoke in yokes
+    )
 
 
 def _parameters(section: Section, key: str, model: Model) -> tuple[Parameter, ...]:

@@ -118,7 +118,12 @@ def read_predictions(source: Source, vocabulary: Vocabulary, data: Observations)
     for at in np.flatnonzero(sums > 1.02):  # Leaves room for proportions that were rounded.
         cause = f"the proportions beside {data.cells[at]} add up to {sums[at]:.3g}"
         raise InputError(cause, file=source.name)
-    predicted = np.where(data.shown, predicted, 1 - sums).clip(LEAST_SHARE)
+    predicted = np.where(data.shown, predicted, 1 - sums)
+    for *shown, rest in data.groups.values():
+        # Or else 0.33 three times would be charged for an outcome that it does not predict.
+        if not data.shown[rest] and not data.values[rest] and _add_up_to_one(predicted[shown]):
+            predicted[rest] = 0
+    predicted = predicted.clip(LEAST_SHARE)
     return predicted / np.where(data.timed, 1, data.group_sums(predicted))
 
 
@@ -167,9 +172,17 @@ def _whole_but_for_rounding(rows: Sequence[Row], size: float) -> bool:
     if any("count" in row.numbers for row in rows):
         return False
     shares = np.array([row.numbers["proportion"] for row in rows])
-    places = next((n for n in range(2, 9) if np.allclose(shares, shares.round(n), 0, 1e-12)), 9)
-    exact = size <= 10**places  # Then each rounded share still tells its count.
-    return not exact and bool(abs(shares.sum() - 1) < len(rows) / 2 / 10**places + 1e-12)
+    exact = size <= 10 ** _places(shares)  # Then each rounded share still tells its count.
+    return not exact and _add_up_to_one(shares)
+
+
+def _add_up_to_one(shares: Floats) -> bool:
+    """As nearly as their rounding lets one tell."""
+    return bool(abs(shares.sum() - 1) < len(shares) / 2 / 10 ** _places(shares) + 1e-12)
+
+
+def _places(shares: Floats) -> int:
+    return next((n for n in range(2, 9) if np.allclose(shares, shares.round(n), 0, 1e-12)), 9)
 
 
 def _refuse_blank_as_zero(blank: Row, group: Sequence[Row]) -> None:

@@ -16,7 +16,7 @@ from knowzones.engine.statistics.agreement import Floats, squared_error
 from knowzones.engine.statistics.criteria import aic, bic, evidence_grade
 from knowzones.engine.statistics.nested import Test, extra_sum_of_squares, likelihood_ratio
 from knowzones.engine.statistics.precision import jackknife_error
-from knowzones.phrases import listed
+from knowzones.phrases import counted, listed
 
 MISFIT = 0.01  # The p of G² below which even the best model is said to miss.
 AS_WELL = 6.0  # In twice the log-likelihood: short of what Raftery calls strong evidence.
@@ -108,6 +108,12 @@ class Comparison:
                 f"The data cannot choose between {best.name} and {rivals[0].name}: "
                 f"their BICs differ by only {margin}."
             )
+        if self._wins_by_matching_times(rivals[0]):
+            return (
+                f"The data cannot choose between {best.name} and {rivals[0].name}: {best.name} "
+                f"leads only by how closely it meets {counted(self._times, 'mean time')}, and with "
+                f"{counted(best.fitted, 'fitted value')} it might have met any."
+            )
         return (
             f"{best.name} explains the data best: its BIC is {margin} below that of the next "
             f"model, {rivals[0].name}, which is {evidence_grade(gap)} evidence."
@@ -118,6 +124,18 @@ class Comparison:
         """What a reader must know before believing the verdict."""
         ours = *self._notes_on_misfit(), *self._notes_on_fits(), *self._notes_on_ranking()
         return [*self.study.notices, *ours]
+
+    @property
+    def _times(self) -> int:
+        return int(self.study.data.timed.sum())
+
+    def _wins_by_matching_times(self, rival: Standing) -> bool:
+        """The times' variance comes from a model's misses, so it needs more times than values."""
+        if not 0 < self._times <= self.best.fitted:
+            return False
+        data = self.study.data
+        ratio = data.time_error(rival.predicted) / data.time_error(self.best.predicted)
+        return evidence_grade(self.behind(rival)[0] - self._times * np.log(ratio)) == "weak"
 
     def _standing(self, name: str) -> Standing:
         entrant, data = self.study.entrants[name], self.study.data
@@ -145,6 +163,9 @@ class Comparison:
         if extra < 1:
             return pair._replace(note="No test is defined: the full model fits no more values.")
         ratio = likelihood_ratio(reduced.log_likelihood, full.log_likelihood, extra)
+        if 2 * (reduced.log_likelihood - full.log_likelihood) > AS_WELL:
+            note = "The variant fits better: the full model needs wider bounds or more starts."
+            return pair._replace(note=f"No test is defined. {note}")
         if left < 1 or len(data.measures) > 1:
             cause = "the data mixes proportions and times"
             if left < 1:
@@ -164,7 +185,7 @@ class Comparison:
         if not data.groups:
             return
         # Values may be fitted to the times alone, and then cost the counts no degree of freedom.
-        free = data.free_cells - int(data.timed.sum())
+        free = data.free_cells - self._times
         left = free if data.timed.any() else free - best.fitted
         g_squared = float(data.g_squared(best.predicted))
         if left > 0 and (p := likelihood_ratio(-g_squared / 2, 0, left).p) < MISFIT:
@@ -194,6 +215,11 @@ class Comparison:
             yield (
                 f"The models are for ACT-R {' and '.join(map(str, versions))}. Versions differ in "
                 "grain, so their counts of parameters do not compare."
+            )
+        if self.study.objective != "likelihood" and self.study.simulated:
+            yield (
+                "The models were fitted by r² and mean absolute deviation. AIC, BIC and the "
+                "likelihood-ratio test assume the most likely fit, so they may misjudge a model."
             )
         other = "fitted" if self.study.count == "paper" else "paper"
         winner = min(self.standings.values(), key=lambda one: self.bic(one, other))

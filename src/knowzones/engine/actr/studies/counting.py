@@ -45,8 +45,8 @@ def _productions(entrant: Simulated, usages: Sequence[Usage]) -> Iterator[Ruling
     def rule(name: str) -> tuple[int, str]:
         if name not in matched:
             return 0, "never matches in these conditions"
-        if varied[name] >= {"p", "c"}:
-            return 2, "both its P and its C vary"
+        if len(varied[name]) > 1:
+            return len(varied[name]), f"its :{' and :'.join(sorted(varied[name]))} vary"
         if name in contested:
             return 1, "competes with another production"
         if varied[name]:

@@ -20,6 +20,7 @@ from knowzones.engine.statistics.agreement import (
 from knowzones.engine.statistics.criteria import gaussian_log_likelihood
 
 OBJECTIVES = ("likelihood", "r2-mad")
+TICK = 0.001  # Of a model's clock, in seconds.
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,9 @@ class Observations:
         return total
 
     def time_error(self, predicted: Floats) -> Floats:
-        return squared_error(self.values[self.timed], predicted[..., self.timed])
+        """Never under a tick for each time: an exact match would be infinitely likely."""
+        error = squared_error(self.values[self.timed], predicted[..., self.timed])
+        return np.maximum(error, self.timed.sum() * TICK**2)
 
     def loss(self, predicted: Floats, objective: str) -> Floats:
         """What a fit minimises. Under either objective a gain of 0.1 is negligible."""
@@ -132,7 +135,7 @@ class Observations:
             return 1000 * np.sum(misses, axis=0)
         loss = self.g_squared(predicted)
         if times := self.timed.sum():
-            loss = loss + times * np.log(self.time_error(predicted) / times + 1e-12)
+            loss = loss + times * np.log(self.time_error(predicted) / times)
         return loss
 
     def expected(self, predicted: Floats) -> Self:

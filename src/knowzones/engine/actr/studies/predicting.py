@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from knowzones.engine.actr.simulator import Simulator
-from knowzones.engine.actr.studies.observations import Observations
+from knowzones.engine.actr.studies.observations import TICK, Observations
 from knowzones.engine.actr.studies.study import Study
 from knowzones.engine.actr.tally import RunLimits, Usage
 from knowzones.engine.progress import Progress, silent
@@ -16,7 +16,6 @@ from knowzones.engine.statistics.agreement import Floats
 
 # A search visits absurd corners of its bounds, and must not linger where runs never end.
 SEARCH_LIMITS = RunLimits(patience=5_000_000)
-SHORTEST = 0.001  # The clock's tick, and the time put down for an outcome that never came.
 
 
 class Streams(IntEnum):
@@ -102,7 +101,10 @@ class Predictor:
 
 
 def predictions(data: Observations, sums: Floats) -> Floats:
-    """Half a run is added to each count, so that no observation is impossible."""
+    """Half a run is added to each count, so that no observation is impossible.
+
+    The time of an outcome that never came is put down as one tick.
+    """
     runs, seconds = sums
     shares = (runs + 0.5) / np.maximum(data.group_sums(runs + 0.5), 0.5)
-    return np.where(data.timed, np.maximum(seconds / np.maximum(runs, 1), SHORTEST), shares)
+    return np.where(data.timed, np.maximum(seconds / np.maximum(runs, 1), TICK), shares)
