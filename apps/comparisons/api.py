@@ -7,10 +7,12 @@ from .actr.library import (
     add_model_file,
     delete_model_file,
     model_files_of,
+    model_revision,
     read_model_file,
     revise_model_file,
 )
 from .actr.results import RunResults, results_of_run
+from .actr.revisions import Outdated
 from .actr.runs import (
     command_of_run,
     delete_run,
@@ -22,6 +24,7 @@ from .actr.simulations import MOST_RUNS, Simulation
 from .actr.studies import (
     add_study,
     delete_study,
+    part_revision,
     reading_of,
     remove_entrant,
     revise_study,
@@ -29,7 +32,9 @@ from .actr.studies import (
     save_entrant,
     stored_file,
     studies_of,
+    unchanged,
 )
+from .downloads import download_result
 from .logs.analyses import (
     analyses_of,
     candidates_so_far,
@@ -68,6 +73,7 @@ __all__ = [
     "DataSet",
     "Estimate",
     "ModelFile",
+    "Outdated",
     "Release",
     "Results",
     "Run",
@@ -92,12 +98,15 @@ __all__ = [
     "delete_model_file",
     "delete_run",
     "delete_study",
+    "download_result",
     "estimate",
     "import_study",
     "items_of",
     "join_attributes",
     "model_files_of",
+    "model_revision",
     "overrule",
+    "part_revision",
     "read_model_file",
     "reading_of",
     "release_answers",
@@ -123,4 +132,5 @@ __all__ = [
     "studies_of",
     "study_from_run",
     "take_release",
+    "unchanged",
 ]

@@ -1,12 +1,13 @@
 """The files that every research result can be taken away as."""
 
-import io
 from abc import ABC, abstractmethod
 
 import pandas as pd
+from django.http import FileResponse, Http404
 
-from knowzones.formats import write_csv, write_xlsx
 from knowzones.reports.page import Report
+
+from ..courses.api import download, download_table
 
 REPORT, WORKBOOK = "report.html", "results.xlsx"
 
@@ -24,12 +25,13 @@ class Downloads(ABC):
     def file_names(self) -> list[str]:
         return [REPORT, WORKBOOK, *self.tables]
 
-    def file(self, name: str) -> bytes:
-        if name == REPORT:
-            return self.report().html().encode()
-        file = io.BytesIO()
-        if name == WORKBOOK:
-            write_xlsx({csv.removesuffix(".csv"): rows for csv, rows in self.tables.items()}, file)
-        else:
-            write_csv(self.tables[name], file)
-        return file.getvalue()
+
+def download_result(results: Downloads | None, name: str) -> FileResponse:
+    """One of the `file_names`. A run that has not finished has none."""
+    if results is None or name not in results.file_names:
+        raise Http404
+    if name == REPORT:
+        return download(results.report().html().encode(), name)
+    sheets = {csv.removesuffix(".csv"): rows for csv, rows in results.tables.items()}
+    stem, _, suffix = name.rpartition(".")
+    return download_table(sheets if name == WORKBOOK else sheets[stem], stem, suffix)

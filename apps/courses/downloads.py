@@ -1,6 +1,7 @@
 """Responses that the browser saves as a file."""
 
 import re
+from collections.abc import Callable, Mapping
 from io import BytesIO
 from mimetypes import guess_type
 from tempfile import TemporaryFile
@@ -10,7 +11,7 @@ from django.http import FileResponse, Http404
 
 from knowzones.formats import write_csv, write_xlsx
 
-_WRITERS = {"csv": write_csv, "xlsx": write_xlsx}
+_WRITERS: dict[str, Callable[..., None]] = {"csv": write_csv, "xlsx": write_xlsx}
 
 
 def download(content: bytes, name: str) -> FileResponse:
@@ -20,8 +21,10 @@ def download(content: bytes, name: str) -> FileResponse:
     return FileResponse(BytesIO(content), as_attachment=True, filename=name, content_type=kind)
 
 
-def download_table(table: pd.DataFrame, stem: str, suffix: str) -> FileResponse:
-    """The table as `csv` or `xlsx`. A spreadsheet runs none of its text as a formula."""
+def download_table(
+    table: pd.DataFrame | Mapping[str, pd.DataFrame], stem: str, suffix: str
+) -> FileResponse:
+    """As `csv`, or as `xlsx`, which takes several by sheet. No text is run as a formula."""
     if suffix not in _WRITERS:
         raise Http404
     file = TemporaryFile()  # noqa: SIM115 - The response closes it. It can be hundreds of megabytes.

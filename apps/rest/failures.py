@@ -12,6 +12,7 @@ from rest_framework.response import Response
 
 from knowzones.errors import InputError
 
+from ..comparisons import api as comparisons
 from ..grading import api as grading
 from ..graphs import api as graphs
 from ..jobs.api import TooManyJobs
@@ -24,6 +25,7 @@ STATUSES: dict[type[InputError], int] = {
     grading.AnswerGone: 404,
     grading.AnswerChanged: 409,
     graphs.Outdated: 409,
+    comparisons.Outdated: 409,
     PreviewOutdated: 409,
     TooManyJobs: 429,
 }

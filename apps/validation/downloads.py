@@ -1,24 +1,17 @@
 """Tables as files."""
 
 from collections.abc import Mapping
-from io import BytesIO
 
 import pandas as pd
 from django.http import FileResponse, Http404
 
-from knowzones.formats import write_csv, write_xlsx
-
-from ..courses.api import download
+from ..courses.api import download_table
 
 
 def download_of(tables: Mapping[str, pd.DataFrame], file: str) -> FileResponse:
     """`NAME.csv` is that table, and `NAME.xlsx` a workbook of all, starting with that one."""
     name, _, suffix = file.rpartition(".")
-    if name not in tables or suffix not in ("csv", "xlsx"):
+    if name not in tables:
         raise Http404
-    data = BytesIO()
-    if suffix == "csv":
-        write_csv(tables[name], data)
-    else:
-        write_xlsx({name: tables[name], **tables}, data)
-    return download(data.getvalue(), file)
+    first = tables[name]
+    return download_table({name: first, **tables} if suffix == "xlsx" else first, name, suffix)

@@ -75,6 +75,38 @@ def test_a_faulty_model_is_kept_and_shown_at_its_line_but_not_run(client):
     assert not jobs.Job.objects.exists()
 
 
+def test_the_second_of_two_tabs_is_refused_and_keeps_its_text(client, model):
+    page = url("model", model.pk)
+    save = ASKED | {"action": "save", "revision": client.get(page).context["revision"]}
+    client.post(page, save | {"text": f"{CHOICE}; first tab"})
+    refused = client.post(page, save | {"text": f"{CHOICE}; second tab", "action": "simulate"})
+    assert api.ModelFile.objects.get().text.endswith("; first tab")
+    assert not jobs.Job.objects.exists()
+    assert all(words in refused.text for words in ("changed elsewhere", "first tab", "second tab"))
+
+    client.post(page, save | {"text": "; second tab", "revision": refused.context["revision"]})
+    assert api.ModelFile.objects.get().text == "; second tab"
+
+
+def test_a_save_that_simulates_nothing_does_not_outdate_its_own_page(client, model):
+    page = url("model", model.pk)
+    asked = ASKED | {"text": LOOP, "runs": 0, "revision": client.get(page).context["revision"]}
+    revision = client.post(page, asked).context["revision"]
+    client.post(page, asked | {"text": CHOICE, "revision": revision})
+    assert api.ModelFile.objects.get().text == CHOICE
+
+
+def test_two_tabs_clash_only_on_the_same_part_of_a_study(client, study):
+    page, typed = url("study-data", study.pk), "condition,outcome,count\nplain,left,"
+    opened = {"revision": client.get(page).context["revision"]}
+    api.revise_study(study, {"seed": 9})
+    client.post(page, opened | {"typed": f"{typed}11"})
+    refused = client.post(page, opened | {"typed": f"{typed}22"})
+    assert bytes(study.tables.get().data).endswith(b"11")
+    assert "changed elsewhere" in refused.text
+    assert f"{typed}22" in refused.text
+
+
 def test_an_upload_never_replaces_a_model(client, model):
     for text in (CHOICE, LOOP):
         upload(client, "models", {"choice.lisp": text})

@@ -15,6 +15,7 @@ from knowzones.phrases import listed
 
 from ...courses.api import User
 from ..models import ModelFile
+from .revisions import refuse_outdated, revision_of
 from .snapshots import plain_stem
 
 STARTER = """\
@@ -61,8 +62,16 @@ def add_model_file(user: User, source: Source, version: int = 7) -> ModelFile:
     return found
 
 
-def revise_model_file(file: ModelFile, text: str, version: int) -> None:
+def model_revision(file: ModelFile) -> str:
+    return revision_of(file.text, file.version)
+
+
+@transaction.atomic
+def revise_model_file(file: ModelFile, text: str, version: int, based_on: str = "") -> None:
+    stored = ModelFile.objects.select_for_update().get(pk=file.pk)
     file.text, file.version = _with_plain_newlines(text), version
+    if model_revision(file) != model_revision(stored):
+        refuse_outdated(based_on, model_revision(stored), file.name)
     _check_size(file.source)
     file.save()
 

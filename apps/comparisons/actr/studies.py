@@ -1,6 +1,6 @@
 """A researcher's studies: changing them part by part, and reading them as they stand."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -18,6 +18,7 @@ from knowzones.formats.studies.tables import LIMITS
 from ...courses.api import User
 from ..models import Study
 from .library import model_files_of
+from .revisions import refuse_outdated, revision_of
 from .snapshots import STUDY_FILE, plain_stem
 
 
@@ -102,6 +103,25 @@ def rewrite_study(study: Study, text: str) -> None:
 
 def delete_study(study: Study) -> None:
     study.delete()
+
+
+def part_revision(study: Study, keys: Collection[str]) -> str:
+    """Of some keys of the study file, and the tables they name. `models.NAME` is one model."""
+    values = study.values
+    models = {f"models.{name}": one for name, one in values.get("models", {}).items()}
+    held = [(values | models).get(key) for key in keys]
+    named = [one.get("predictions") if isinstance(one, dict) else one for one in held]
+    tables = study.tables.filter(name__in=[name for name in named if isinstance(name, str)])
+    return revision_of(held, [bytes(table.data) for table in tables.order_by("name")])
+
+
+@contextmanager
+def unchanged(study: Study, keys: Collection[str], based_on: str) -> Iterator[None]:
+    """Holds the study for a save, or refuses if these keys are no longer at that revision."""
+    with transaction.atomic():
+        study.refresh_from_db(from_queryset=Study.objects.select_for_update())
+        refuse_outdated(based_on, part_revision(study, keys), "This part of the study")
+        yield
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from knowzones.errors import InputError
 from knowzones.reports.tracing import curve_skills, learning_curve, paper_table, values_table
 
-from ...courses.api import Request, download
+from ...courses.api import Request
 from .. import api
 from ..forms.analyses import SearchForm, TraceForm
 from .data_sets import own_data_set
@@ -123,10 +123,7 @@ def delete(request: Request, analysis_id: int) -> HttpResponse:
 
 @require_GET
 def send_file(request: Request, analysis_id: int, name: str) -> FileResponse:
-    results = api.results_of(_own(request, analysis_id))
-    if results is None or name not in results.file_names:
-        raise Http404
-    return download(results.file(name), name)
+    return api.download_result(api.results_of(_own(request, analysis_id)), name)
 
 
 def _own(request: Request, analysis_id: int) -> api.Analysis:

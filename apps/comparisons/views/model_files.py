@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from knowzones.errors import InputError
@@ -16,6 +17,8 @@ from .. import api
 from ..forms.model_files import ModelForm, SimulationForm
 from .data_sets import refusals_shown
 from .runs import RUNS_LISTED, uploads
+
+SAVE_AGAIN = "What you entered is still here. Save again to replace that change with it."
 
 
 def listing(request: Request) -> HttpResponse:
@@ -38,13 +41,15 @@ def new(request: Request) -> HttpResponse:
     return redirect("comparisons:model", api.add_model_file(request.user, starter).pk)
 
 
+@never_cache  # Or the Back button would bring back an outdated revision.
 def editor(request: Request, model_id: int) -> HttpResponse:
     """Every button saves the text first. Posted by htmx, it is only checked."""
     file, posted = _own(request, model_id), request.POST or None
     form = ModelForm(posted, initial={"text": file.text, "version": file.version})
     runs = api.runs_of(request.user).filter(model=file)
     asking = SimulationForm(posted, initial=_asked_before(request, runs))
-    context: dict[str, Any] = {"file": file, "form": form, "asking": asking}
+    revision = request.POST.get("revision") or api.model_revision(file)
+    context: dict[str, Any] = {"file": file, "form": form, "asking": asking, "revision": revision}
     if form.is_valid():
         file.text, file.version = form.cleaned_data["text"], form.cleaned_data["version"]
     context |= _checked(file)
@@ -53,7 +58,13 @@ def editor(request: Request, model_id: int) -> HttpResponse:
     if form.is_valid():
         action = request.POST.get("action")
         with refusals_shown(request):
-            api.revise_model_file(file, file.text, file.version)
+            try:
+                api.revise_model_file(file, file.text, file.version, revision)
+            except api.Outdated as error:
+                saved = context["saved"] = _own(request, model_id)
+                context["revision"] = api.model_revision(saved)
+                raise InputError(f"{error} {SAVE_AGAIN}") from error
+            context["revision"] = api.model_revision(file)
             if action not in ("trace", "simulate"):
                 messages.success(request, "Saved.")
                 return redirect("comparisons:model", file.pk)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import FileResponse, Http404, HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
@@ -38,10 +38,7 @@ def send_file(request: Request, run_id: int, name: str) -> FileResponse:
     found = _own(request, run_id)
     if name == INPUTS:
         return download(bytes(found.data), name)
-    results = api.results_of_run(found)
-    if results is None or name not in results.file_names:
-        raise Http404
-    return download(results.file(name), name)
+    return api.download_result(api.results_of_run(found), name)
 
 
 @require_POST

@@ -1,41 +1,47 @@
 """The forms of a study. What is entered is kept, even while the study as a whole cannot run."""
 
+from collections.abc import Collection
 from typing import Any
 from urllib.parse import urlencode
 
+from django.contrib import messages
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from knowzones.engine.statistics.precision import LARGEST_SD, PAPERS_SD, runs_needed
+from knowzones.formats.studies.reader import KEYS
 
 from ...courses.api import Request, download
 from .. import api
 from ..forms.entrants import SimulatedForm, TabledForm
 from ..forms.studies import ConditionsForm, DataForm, FileForm, PrecisionForm, SettingsForm
 from .data_sets import refusals_shown
+from .model_files import SAVE_AGAIN
 from .studies import own_study, standing_of
 
-FORMS: dict[str, Any] = {
-    "conditions": ConditionsForm,
-    "data": DataForm,
-    "settings": SettingsForm,
-    "file": FileForm,
+# Each form, and the keys of the study file that it replaces.
+FORMS: dict[str, tuple[Any, Collection[str]]] = {
+    "conditions": (ConditionsForm, ["outcome", "conditions", "events"]),
+    "data": (DataForm, ["data", "simulated"]),
+    "settings": (SettingsForm, list(SettingsForm.base_fields)),
+    "file": (FileForm, KEYS),
 }
 
 
+@never_cache
 def part(request: Request, study_id: int, name: str) -> HttpResponse:
-    study = own_study(request, study_id)
-    form = FORMS[name](study, request.POST or None, request.FILES or None)
-    if form.is_valid():
-        with refusals_shown(request):
-            form.save(study)
-            if standing_of(study).get("part") == name:
-                return redirect(request.path)
-            return redirect("comparisons:study", study.pk)
-    return _page(request, name, study, form)
+    study, (kind, keys) = own_study(request, study_id), FORMS[name]
+    form = kind(study, request.POST or None, request.FILES or None)
+    if page := _page_unless_saved(request, name, study, form, keys):
+        return page
+    if standing_of(study).get("part") == name:
+        return redirect(request.path)
+    return redirect("comparisons:study", study.pk)
 
 
+@never_cache
 def entrant(request: Request, study_id: int) -> HttpResponse:
     """`?name=` edits a model. `?from=` adds one: file:NAME, variant_of:NAME or predictions."""
     study, was, posted = own_study(request, study_id), request.GET.get("name", ""), request.POST
@@ -45,13 +51,12 @@ def entrant(request: Request, study_id: int) -> HttpResponse:
         form = TabledForm(study, was, given, posted or None, request.FILES or None)
     else:
         form = SimulatedForm(study, was, given, posted or None)
-    if form.is_valid():
-        with refusals_shown(request):
-            form.save(study)
-            if standing_of(study).get("part") == "models":
-                return redirect(f"{request.path}?{urlencode({'name': form.cleaned_data['name']})}")
-            return redirect("comparisons:study", study.pk)
-    return _page(request, "tabled" if "predictions" in given else "entrant", study, form)
+    template = "tabled" if "predictions" in given else "entrant"
+    if page := _page_unless_saved(request, template, study, form, [f"models.{was}"]):
+        return page
+    if standing_of(study).get("part") == "models":
+        return redirect(f"{request.path}?{urlencode({'name': form.cleaned_data['name']})}")
+    return redirect("comparisons:study", study.pk)
 
 
 @require_POST
@@ -93,6 +98,21 @@ def _entrant(request: Request, study: api.Study, was: str) -> dict[str, Any]:
     raise Http404
 
 
-def _page(request: Request, template: str, study: api.Study, form: Any) -> HttpResponse:
-    context = standing_of(study) | {"form": form}
+def _page_unless_saved(
+    request: Request, template: str, study: api.Study, form: Any, keys: Collection[str]
+) -> HttpResponse | None:
+    revision = request.POST.get("revision", "")
+    if form.is_valid():
+        with refusals_shown(request):
+            try:
+                with api.unchanged(study, keys, revision):
+                    form.save(study)
+                return None
+            except api.Outdated as error:
+                messages.error(request, f"{error} {SAVE_AGAIN}")
+                revision = ""
+    context = standing_of(study) | {
+        "form": form,
+        "revision": revision or api.part_revision(study, keys),
+    }
     return render(request, f"comparisons/actr/parts/{template}.html", context)

@@ -27,9 +27,10 @@ class ListedModel(Row):
 
 class Model(ListedModel):
     fault = Failure(allow_null=True, help_text="Why it cannot run. It is kept all the same.")
+    revision = s.CharField(help_text="Give it back with a change, so that none is lost.")
 
     class Meta(ListedModel.Meta):
-        fields = [*ListedModel.Meta.fields, "text", "fault"]
+        fields = [*ListedModel.Meta.fields, "text", "revision", "fault"]
 
 
 class NewModel(OneFile):
@@ -39,6 +40,7 @@ class NewModel(OneFile):
 class ModelChanges(Asked):
     text = Text(trim_whitespace=False, required=False)
     version = s.ChoiceField(VERSIONS, required=False)
+    based_on = Text(required=False, help_text="A `revision`. If the model has moved on, 409.")
 
 
 class Simulation(Asked):
@@ -66,6 +68,7 @@ def upload_model(call: Call) -> Any:
 @routes.get(MODEL, gives=Model)
 def read_model(call: Call, model: Any) -> Any:
     """Read a model."""
+    model.revision = api.model_revision(model)
     try:
         api.read_model_file(model)
     except InputError as error:

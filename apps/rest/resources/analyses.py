@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.http import Http404
 from rest_framework import serializers as s
 
 from knowzones.engine.tracing import settings as tracing
@@ -8,7 +7,6 @@ from knowzones.engine.tracing.models import MODELS
 from knowzones.reports.tracing_tables import search_table
 
 from ...comparisons import api
-from ...courses.api import download
 from ..operations import Call, Routes
 from ..shapes import Asked, Id, Number, Row, Texts
 from ..tables import TableRow, page_of_table
@@ -140,10 +138,7 @@ def list_table(call: Call, analysis: api.Analysis, name: str) -> Any:
 @routes.get(ANALYSIS + "files/<str:name>", file=True)
 def export_result(call: Call, analysis: api.Analysis, name: str) -> Any:
     """Download one of the `files` of the result."""
-    results = api.results_of(analysis)
-    if results is None or name not in results.file_names:
-        raise Http404
-    return download(results.file(name), name)
+    return api.download_result(api.results_of(analysis), name)
 
 
 def _asked(call: Call, settings: type[tracing.TraceSettings]) -> tuple[Any, api.DataSet | None]:

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.http import Http404
 from rest_framework import serializers as s
 
 from ...comparisons import api
@@ -69,10 +68,7 @@ def list_run_table(call: Call, run: api.Run, name: str) -> Any:
 @routes.get(RUN + "files/<str:name>", file=True)
 def export_run_result(call: Call, run: api.Run, name: str) -> Any:
     """Download one of the `files` of the result."""
-    results = api.results_of_run(run)
-    if results is None or name not in results.file_names:
-        raise Http404
-    return download(results.file(name), name)
+    return api.download_result(api.results_of_run(run), name)
 
 
 @routes.get(RUN + "inputs", file=True)
