@@ -8,6 +8,8 @@ const PATIENCE_MS = 30000;
 
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
 
+export const signedOut = ({ type, status }) => type === "opaqueredirect" || status === 403;
+
 export class Outbox {
   /** "offline" or "signed out" while the first edit cannot be delivered. */
   trouble = "";
@@ -62,9 +64,9 @@ export class Outbox {
         redirect: "manual",
         signal: AbortSignal.timeout(PATIENCE_MS),
       });
-      const { ok, status, type } = response;
-      const signedOut = type === "opaqueredirect" || status === 403;
-      this.trouble = signedOut ? "signed out" : status > 500 ? "offline" : "";
+      const { ok, status } = response;
+      const busy = status > 500 || status === 408 || status === 429;
+      this.trouble = signedOut(response) ? "signed out" : busy ? "offline" : "";
       if (this.trouble) return null;
       if (ok) return await response.json();
       const gone = status === 404;

@@ -3,6 +3,7 @@
 export class Card {
   /** The token of its last save from this page. */
   token = null;
+  /** Whether it has been edited since it was dealt or last saved. */
   touched = false;
   /** Whether the typed points were filled in by “all shown”, “none” or “blank”. */
   implied = false;

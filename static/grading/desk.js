@@ -39,11 +39,6 @@ export function drawAnswer({ card, at }) {
   byId("only-mark").hidden = Boolean(card.text || card.images.length);
   byId("names").hidden = !several || !card.names.length;
   byId("names").lastElementChild.textContent = card.names.join(", ");
-  const earlier = card.token ? "✓ Saved by you" : card.version && `Tagged by ${card.version.author}`;
-  byId("labels").replaceChildren(
-    several ? element("span", "badge info", `${card.ids.length} identical, tagged once`) : "",
-    earlier ? element("span", `badge ${card.token ? "success" : ""}`, earlier) : "",
-  );
   for (const row of skillRows()) row.querySelector("input").hidden = true;
   byId("sheet").focus({ preventScroll: true });
   if (byId("sheet").getBoundingClientRect().top < 0) byId("sheet").scrollIntoView();
@@ -51,6 +46,13 @@ export function drawAnswer({ card, at }) {
 
 export function drawWork(card, question, fault = "") {
   const fill = (field, value) => field === document.activeElement || (field.value = value);
+  const [tone, state] = card.touched && (card.token || card.version) ? ["warning", "Changed, not saved"]
+    : card.token ? ["success", "✓ Saved by you"]
+    : ["", card.version && `Tagged by ${card.version.author}`];
+  byId("labels").replaceChildren(
+    card.ids.length > 1 ? element("span", "badge info", `${card.ids.length} identical, tagged once`) : "",
+    state ? element("span", `badge ${tone}`, state) : "",
+  );
   skillRows().forEach((row, index) => {
     const skill = question.skills[index];
     const shown = card.shown(skill);
@@ -87,8 +89,10 @@ export function drawPace(hand, question, { outbox, refused }) {
     : `${saved.toLocaleString("en")} graded now · ${left.toLocaleString("en")} left`;
   Object.assign(byId("progress"), { max: left + saved || 1, value: saved, hidden: reviewing });
 
-  const problems = refused.all().filter(({ edit }) => edit.question === question.id).length;
+  const problems = refused.all().length;
+  const changed = hand.cards.filter((card) => card.touched && (card.token || card !== hand.card)).length;
   const [tone, words] = unsent ? [outbox.trouble && "warning", `${counted(unsent, "save")} to send`]
+    : changed ? ["warning", `${counted(changed, "answer")} changed, not saved`]
     : ["success", saved && !problems ? "✓ All saved" : ""];
   Object.assign(byId("saving"), { className: words && `badge ${tone}`, textContent: words });
   byId("problems").hidden = !problems;
@@ -96,19 +100,22 @@ export function drawPace(hand, question, { outbox, refused }) {
 
   const trouble = outbox.trouble
     ? `You are ${outbox.trouble}. Your tags are kept in this browser and will be sent, even after a reload.`
+    : hand.trouble === "signed out" ? "You are signed out."
     : hand.trouble === "closed" ? "This question has been deleted, or given to other graders."
     : question.voided ? "This question is voided, so its tags do not count."
     : "";
   byId("trouble").hidden = !trouble;
   byId("trouble").firstElementChild.textContent = trouble;
-  byId("trouble").lastElementChild.hidden = outbox.trouble !== "signed out";
+  byId("trouble").lastElementChild.hidden = ![outbox.trouble, hand.trouble].includes("signed out");
   if (!hand.card) drawEnd(hand, reviewing);
 }
 
 function drawEnd(hand, reviewing) {
-  const skipped = reviewing ? 0 : hand.unsaved.length;
+  const skipped = hand.skipped.length;
+  const changed = hand.skipped.filter((card) => card.touched).length;
   const [title, words] = hand.trouble ? ["No more answers can be fetched", "This page keeps trying."]
     : !hand.exhausted ? ["Loading…", ""]
+    : changed ? [`You changed ${changed} without saving`, "Go back and press Enter, or the changes will not count."]
     : reviewing ? [hand.cards.length ? "That was the last one" : hand.find ? "Nobody by that name" : "Nothing has been graded yet", ""]
     : skipped ? [`You skipped ${skipped}`, "They go back to the queue when you leave."]
     : hand.withOthers ? ["Nothing left for you", `Other graders hold the last ${counted(hand.withOthers, "answer")}.`]

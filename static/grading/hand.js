@@ -1,6 +1,6 @@
 // The cards that this page has been dealt. It keeps some ahead, and their claims alive.
 
-import { csrfToken } from "../outbox.js";
+import { csrfToken, signedOut } from "../outbox.js";
 import { Card } from "./card.js";
 
 const FEWEST_AHEAD = 3;
@@ -14,7 +14,7 @@ export class Hand {
   at = 0;
   /** Whether the last deal had no more to give. */
   exhausted = false;
-  /** "offline" or "closed" while no deal can be had. */
+  /** "offline", "signed out" or "closed" while no deal can be had. */
   trouble = "";
   withOthers = 0;
   /** The next question that has answers to grade, once this one has run out. */
@@ -38,6 +38,11 @@ export class Hand {
 
   get unsaved() {
     return this.cards.filter((card) => !card.token);
+  }
+
+  /** Cards that were passed over, or changed and then left without saving. */
+  get skipped() {
+    return this.cards.filter((card) => card.touched || (!card.token && this.pile !== "graded"));
   }
 
   /** Answers in the pile that this page has not saved, whoever holds them. */
@@ -83,7 +88,7 @@ export class Hand {
       this.#undealt = reply.undealt;
     }
     this.dealt(reply);
-    if (this.trouble === "offline") this.#retry = setTimeout(() => this.deal(), RETRY_MS);
+    if (this.trouble && this.trouble !== "closed") this.#retry = setTimeout(() => this.deal(), RETRY_MS);
     else if (reply && (this.#again || (this.#short && !this.exhausted))) this.deal();
   }
 
@@ -96,7 +101,10 @@ export class Hand {
         redirect: "manual",
         signal: AbortSignal.timeout(RENEW_MS),
       });
-      this.trouble = response.ok ? "" : response.status === 404 ? "closed" : "offline";
+      this.trouble = response.ok ? ""
+        : response.status === 404 ? "closed"
+        : signedOut(response) ? "signed out"
+        : "offline";
       return response.ok ? await response.json() : null;
     } catch {
       this.trouble = "offline";

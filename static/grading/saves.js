@@ -12,6 +12,11 @@ export class Saves {
     this.outbox = new Outbox(`${home}saves/`, {
       shelf: new Shelf(localStorage, `saves ${grader} ${home}`),
       answered: (edit, reply) => {
+        // A correction takes the place of its refused save, which could otherwise be sent over it.
+        const { follows } = saveIn(edit);
+        for (const { edit: earlier } of this.refused.all()) {
+          if (saveIn(earlier).token === follows) this.refused.remove(earlier.id);
+        }
         if (reply.refusal) this.refused.put(edit.id, { edit, reply });
         answered?.(edit, reply);
       },

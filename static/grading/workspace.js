@@ -28,7 +28,7 @@ function show() {
   const { card } = hand;
   if (card !== drawn) {
     drawn = card;
-    const draft = card && !card.touched && drafts.get(card.ids[0]);
+    const draft = card && !card.touched && !card.token && drafts.get(card.ids[0]);
     if (draft && draft.revision === card.revisions[card.ids[0]]) {
       Object.assign(card, { work: draft.work, touched: true });
     }
@@ -71,6 +71,7 @@ function edit(change) {
   card.touched = true;
   drafts.put(card.ids[0], { revision: card.revisions[card.ids[0]], work: card.work });
   drawWork(card, question);
+  drawPace(hand, question, saves);
 }
 
 function go(to) {
@@ -87,6 +88,7 @@ function save() {
     return typeIn(byId("points"));
   }
   card.token = saves.add(question.id, card.asSave(question, kind));
+  card.touched = false;
   drafts.remove(card.ids[0]);
   go(hand.at + 1);
 }
@@ -126,8 +128,10 @@ async function history() {
   }
 }
 
+const refusedHere = () => saves.refused.all().find(({ edit }) => edit.question === question.id);
+
 async function resolve() {
-  const problem = saves.refused.all().find(({ edit }) => edit.question === question.id);
+  const problem = refusedHere();
   if (!problem) return;
   const { edit, reply } = problem;
   const mine = saveIn(edit);
@@ -141,7 +145,8 @@ async function resolve() {
   if (choice !== leave && choice !== again) return;
   if (choice === again) {
     const revisions = reply.revisions ?? mine.revisions;
-    const token = saves.add(question.id, { ...mine, revisions, follows: null });
+    const follows = reply.revisions ? null : mine.follows;
+    const token = saves.add(question.id, { ...mine, revisions, follows });
     const card = hand.cards.find((each) => each.token === mine.token);
     if (card?.ids.length === Object.keys(revisions).length) card.token = token;
   }
@@ -153,13 +158,14 @@ async function resolve() {
 const ACTS = {
   save,
   history,
-  resolve,
+  // Another question's are reached from the overview.
+  resolve: () => (refusedHere() ? resolve() : saves.refused.all().length && location.assign(start.home)),
   all: () => saveAll(true),
   none: () => saveAll(false),
   blank: () => saveAll(false, true),
   back: () => go(hand.at - 1),
   skip: () => go(hand.at + 1),
-  skipped: () => go(hand.cards.indexOf(hand.unsaved[0])),
+  skipped: () => go(hand.cards.indexOf(hand.skipped[0])),
   points: () => typeIn(byId("points")),
   comment: () => typeIn(byId("comment")),
   share: () => edit(({ work }) => Object.assign(work, { byShare: !work.byShare, typed: "" })),
@@ -218,6 +224,11 @@ byId("desk").addEventListener("input", ({ target }) =>
     if (target.id === "points") card.work.byShare = false;
   }),
 );
+
+// Other drafts come back when their answer is dealt again, which a saved answer is not.
+addEventListener("beforeunload", (event) => {
+  if (hand.cards.some((card) => card.token && card.touched)) event.preventDefault();
+});
 
 if (matchMedia("(max-width: 36rem)").matches) ACTS.fold(); // A phone has room for the answer only.
 drawSkills(question);

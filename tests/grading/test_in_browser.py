@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from knowzones.apps.exams.api import edit_skills
+from knowzones.apps.exams.api import edit_skills, questions_named
 from knowzones.apps.grading import api
-from knowzones.apps.responses.api import Tag
+from knowzones.apps.responses.api import Mark, Tag, store_marks
 from knowzones.engine.zones.vocabulary import Skill
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
@@ -86,6 +86,69 @@ def test_the_later_grader_is_shown_both_versions(answered, tag, counted, workspa
     page.get_by_role("button", name="Use mine").click()
     expect(page.get_by_text("All saved")).to_be_visible()
     assert counted() == {"S000": "111"}
+
+
+def test_a_correction_that_was_not_saved_is_pointed_out(answered, counted, workspace, grader):
+    answered((3, "x"))
+    page = workspace(grader)
+    press(page, "a", "ArrowLeft", "2")
+    expect(page.get_by_text("Changed, not saved", exact=True)).to_be_visible()
+    press(page, "ArrowRight")
+    expect(page.get_by_text("You changed 1 without saving")).to_be_visible()
+    expect(page.get_by_text("1 answer changed, not saved")).to_be_visible()
+    page.get_by_role("button", name="Go to the skipped ones").click()
+    press(page, "Enter")
+    expect(page.get_by_text("All saved")).to_be_visible()
+    assert counted() == {"S000": "101"}
+
+
+def test_saves_wait_out_an_expired_sign_in_and_two_tabs_store_each_once(
+    answered, counted, workspace, grader, client_of, settings
+):
+    answered((3, "x"), (3, "y"))
+    page = workspace(grader)
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(other.locator("#sheet")).to_be_visible()
+    name = settings.SESSION_COOKIE_NAME
+    page.context.clear_cookies(name=name)
+    press(page, "a", "n")
+    for tab in (page, other):
+        expect(tab.get_by_role("link", name="Sign in again")).to_be_visible()
+    assert counted() == {}
+    session = client_of(grader).cookies[name].value
+    page.context.add_cookies([{"name": name, "value": session, "domain": "localhost", "path": "/"}])
+    expect(page.get_by_text("All saved")).to_be_visible()
+    assert (sorted(counted().values()), api.Grade.objects.count()) == (["000", "111"], 2)
+
+
+def test_only_the_last_of_two_refused_saves_is_offered(answered, tag, counted, workspace, graders):
+    answers = answered((3, "x"))
+    page = workspace(graders[1])
+    tag(graders[0], answers, "100")
+    press(page, "a", "ArrowLeft", "1", "Enter")
+    expect(page.locator("#saving")).to_be_empty()
+    expect(page.get_by_text("1 save could not be applied")).to_be_visible()
+    press(page, "r")
+    page.get_by_role("button", name="Use mine").click()
+    expect(page.get_by_text("All saved")).to_be_visible()
+    assert counted() == {"S000": "011"}
+
+
+def test_a_refusal_follows_the_grader_on_to_the_next_question(
+    course, question, answered, tag, workspace, graders
+):
+    answers = answered((3, "x"))
+    last = questions_named(question.exam, ["Q2", "Q3"])["Q3"]
+    store_marks(course, {(answers[0].student_id, last.pk): Mark(None, "y")})
+    page = workspace(graders[1])
+    tag(graders[0], answers, "100")
+    press(page, "a")
+    page.get_by_role("link", name="On to Q3").click()
+    expect(page.locator("#text")).to_have_text("y")
+    expect(page.get_by_text("1 save could not be applied")).to_be_visible()
+    press(page, "r")
+    expect(page.get_by_role("link", name="Review")).to_be_visible()
 
 
 def test_a_grader_is_told_of_a_new_skill(question, answered, counted, workspace, grader):
