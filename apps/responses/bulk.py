@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from django.utils import timezone
 from numpy.typing import NDArray
 
 ROWS_AT_ONCE = 20_000
+SQLITE_ROWS_AT_ONCE = 100  # Within the 999 parameters that any build of SQLite allows.
 
 
 def array_of(rows: QuerySet[Any], **types: str) -> NDArray[np.void]:
@@ -33,8 +34,11 @@ def insert(
     rows = iter(rows)
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
-            values = ", ".join("?" * len(fields))
-            cursor.cursor.connection.executemany(f"{start} VALUES ({values}) {clause}", rows)
+            # Starting a statement costs more than storing a row, so each takes many.
+            row = f"({', '.join('?' * len(fields))})"
+            while chunk := list(islice(rows, SQLITE_ROWS_AT_ONCE)):
+                sql = f"{start} VALUES {', '.join([row] * len(chunk))} {clause}"
+                cursor.cursor.connection.execute(sql, list(chain.from_iterable(chunk)))
             return
         if not clause:
             # COPY is the fastest way in, but cannot settle a conflict. csv writes None as "".

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, F, Max, OuterRef
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.dispatch import Signal
 
 from knowzones.errors import InputError
@@ -91,6 +91,9 @@ def compare_marks(rows: Iterable[Row]) -> MarkChanges:
         answers = Answer.objects.filter(question=question)
         fields = answers.values_list("student", "pk", "points", "text", "source")
         stored = {answer[0]: answer[1:] for answer in fields}
+        if not stored:
+            changes.new += marks
+            continue
         for row in marks:
             if (old := stored.get(row[1])) is None:
                 changes.new.append(row)
@@ -131,29 +134,38 @@ def withdraw_marks(source: Import, question_ids: Collection[int]) -> None:
     rows = replaced.values_list("answer__question", "answer__student", "points", "text", "source")
     bulk.insert_from(Answer, FIELDS, rows, OVERWRITE)
     added = Answer.objects.filter(question__in=question_ids, source=source)
+    _discard(added, Import.objects.filter(Q(state=Import.State.UNDONE) | Q(pk=source.pk)))
     added.update(points=None, text="", source=None, revision=F("revision") + 1)
 
 
 def discard_empty_answers(question_ids: Collection[int]) -> None:
     """Delete the answers that hold nothing, and whose whole history is of undone imports."""
-    undone = Import.objects.filter(state=Import.State.UNDONE)
-    tags = Judgement.objects.filter(answer=OuterRef("pk")).exclude(source__in=undone)
-    marks = ReplacedMark.objects.filter(answer=OuterRef("pk")).exclude(replaced_by__in=undone)
-    marks = marks.exclude(replaced_by=None, source__in=undone)  # By a mark from the key.
-    empty = Answer.objects.filter(
-        ~Exists(tags), ~Exists(marks), question__in=question_ids, points=None, text=""
-    )
+    bare = Answer.objects.filter(question__in=question_ids, points=None, text="")
+    _discard(bare, Import.objects.filter(state=Import.State.UNDONE))
+
+
+def _discard(answers: QuerySet[Answer], undone: QuerySet[Import]) -> None:
+    """Delete those of `answers` that no app needs, and that have no history but of `undone`."""
+    of_undone = Q(replaced_by__in=undone) | Q(replaced_by=None, source__in=undone)  # From the key.
+    tags = Judgement.objects.filter(answer=OuterRef("pk"))
+    marks = ReplacedMark.objects.filter(answer=OuterRef("pk"))
     for _, needed in discarding_answers.send(Answer):
-        empty = empty.exclude(needed)
-    bulk.delete(Tag.objects.filter(judgement__answer__in=empty))
-    bulk.delete(Judgement.objects.filter(answer__in=empty))
-    bulk.delete(ReplacedMark.objects.filter(answer__in=empty))
-    bulk.delete(empty)
+        answers = answers.exclude(needed)
+    unused = answers.filter(
+        ~Exists(tags.exclude(source__in=undone)), ~Exists(marks.exclude(of_undone))
+    )
+    # Asked from the side of the history, of which most answers have none.
+    in_unused = Exists(unused.filter(pk=OuterRef("answer")))
+    judgements = Judgement.objects.filter(in_unused, source__in=undone)
+    bulk.delete(Tag.objects.filter(judgement__in=judgements))
+    bulk.delete(judgements)
+    bulk.delete(ReplacedMark.objects.filter(in_unused, of_undone))
+    bulk.delete(answers.filter(~Exists(tags), ~Exists(marks)))
 
 
 def check_maxima(question_ids: Collection[int]) -> None:
-    questions = Question.objects.filter(pk__in=question_ids).alias(best=Max("answers__points"))
-    for question in questions.filter(best__gt=F("maximum")):
+    above = Answer.objects.filter(question=OuterRef("pk"), points__gt=OuterRef("maximum"))
+    for question in Question.objects.filter(Exists(above), pk__in=question_ids):
         check_maximum(question=question, maximum=question.maximum)
 
 

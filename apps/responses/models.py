@@ -81,8 +81,13 @@ class ReplacedMark(models.Model):
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="replaced_marks")
     points = models.FloatField(null=True)
     text = models.TextField(blank=True)
-    source = models.ForeignKey(Import, models.CASCADE, null=True, related_name="+")
-    replaced_by = models.ForeignKey(Import, models.CASCADE, null=True, related_name="replaced")
+    # Unchecked, for the same reason as an answer's source.
+    source = models.ForeignKey(
+        Import, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
+    replaced_by = models.ForeignKey(
+        Import, models.DO_NOTHING, null=True, related_name="replaced", db_constraint=False
+    )
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     replaced_at = models.DateTimeField()
 

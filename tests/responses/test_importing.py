@@ -185,6 +185,13 @@ def test_discarding_a_file_while_it_is_applied_keeps_its_import(course, files, s
     assert course.imports.filter(state=api.Import.State.APPLIED).count() == 2
 
 
+def test_a_preview_lowers_marks_together_with_their_maximum(course, load, stage):
+    load("marks.csv", "map.csv")
+    batch = stage(rescaled="student,Q1\nOut of,2\n0429,2\n0430,1\n")
+    reply(course, batch, {"choice:exam": f"exam-{course.exams.get().pk}"})
+    assert api.preview_batch(course, batch).error is None
+
+
 def test_new_text_under_another_files_mark_is_warned_of(course, load, stage):
     header, _, attempt, _ = export("moodle-responses").splitlines()
     batch = stage(first=f"{header}\n{attempt}\n")

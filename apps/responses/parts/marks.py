@@ -8,7 +8,14 @@ from numpy.typing import NDArray
 from knowzones.phrases import counted
 
 from ...courses.api import Course
-from ..marks import check_maxima, compare_marks, discard_empty_answers, withdraw_marks, write_marks
+from ..marks import (
+    MarkChanges,
+    check_maxima,
+    compare_marks,
+    discard_empty_answers,
+    withdraw_marks,
+    write_marks,
+)
 from ..models import Import
 from .run import Later, Record, Run, refuse_if, tally
 
@@ -38,12 +45,24 @@ def apply(run: Run) -> Record | None:
     if by_hand := sum(old[1] is not None and old[3] is None for old in moved):
         run.warnings.append(f"This replaces {counted(by_hand, 'mark')} given by hand.")
     if run.rehearsal:
-        changes.new.clear()
+        changes = _bearing_on_maxima(run, changes)
     write_marks(changes, source=run.upload, author=run.upload.author)
     return {
         "students": np.unique(student_ids).tolist(),
         "questions": np.unique(question_ids).tolist(),
     }
+
+
+def _bearing_on_maxima(run: Run, changes: MarkChanges) -> MarkChanges:
+    """All that a rehearsal must write: the marks that make room for a lower maximum."""
+    entries = zip(run.reading.questions, run.questions, strict=True)
+    maxima = {question.pk: entry.maximum or 0 for entry, (question,) in entries}
+    needed = MarkChanges()
+    for row, old in zip(changes.changed, changes.replaced, strict=True):
+        if (old[1] or 0) > maxima[row[0]]:
+            needed.changed.append(row)
+            needed.replaced.append(old)
+    return needed
 
 
 def _cells(run: Run) -> tuple[NDArray[Any], ...]:
