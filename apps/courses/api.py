@@ -1,5 +1,7 @@
 """What the courses app offers."""
 
+from knowzones.formats.identities import Person
+
 from .access import Request, course_view, courses_of, membership_in
 from .changes import changing, course_changed, lock
 from .downloads import download, download_table
@@ -25,7 +27,7 @@ from .members import (
 )
 from .models import Course, Identifier, Invitation, Membership, Role, Student, User
 from .search import search_students
-from .students import Match, Person, edit_student, enrol, match
+from .students import Match, edit_student, enrol, match
 from .tokens import new_token, token_hash
 
 __all__ = [

@@ -8,13 +8,12 @@ from django.db.models import F
 
 from ..courses.api import Membership, Role, changing
 from ..exams.api import Question
-from ..responses.api import Answer, Judgement, Verdict, judge
+from ..responses.api import LONGEST_COMMENT, Answer, Judgement, Verdict, judge
 from . import failures
 from .models import Grade
 from .plans import questions_for
 from .skills import SkillId, skills_tested, successors
 
-LONGEST_COMMENT = 2000
 Kind = Grade.Kind
 
 

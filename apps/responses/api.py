@@ -3,7 +3,7 @@
 from .bulk import snapshot
 from .evidence import CourseEvidence, evidence_of
 from .importing import Preview, PreviewOutdated, apply_batch, import_files, preview_batch
-from .judgements import Verdict, judge, store_tags
+from .judgements import LONGEST_COMMENT, Verdict, judge, store_tags
 from .marks import Mark, comparable, discard_empty_answers, discarding_answers, store_marks
 from .merging import merge_students
 from .models import Answer, Import, Judgement, ReplacedMark, Tag
@@ -13,6 +13,7 @@ from .undoing import undo_import
 from .uploads import MOST_FILES, check_sizes, discard, imports_of, receive, revise, waiting
 
 __all__ = [
+    "LONGEST_COMMENT",
     "MOST_FILES",
     "POINTS_LAYOUTS",
     "Answer",

@@ -177,13 +177,3 @@ def destinations_for(question: str, exam: str, route: Route) -> Sequence[Destina
     if route.chosen == EVERY:
         return [each for each in route.destinations if name_key(question) in each.maxima]
     return [each for each in route.destinations if name_key(each.name) == name_key(exam)]
-
-
-def maxima_for(route: Route) -> dict[str, float]:
-    """The maxima that a file's exams and their maps agree on, by each question's name_key."""
-    given: dict[str, set[float]] = {}
-    for destination in route.destinations:
-        for name, maximum in destination.maxima.items():
-            if maximum:
-                given.setdefault(name, set()).add(maximum)
-    return {name: values.pop() for name, values in given.items() if len(values) == 1}

@@ -20,7 +20,7 @@ from knowzones.phrases import counted
 
 from ..courses.api import Course, User, changing
 from ..exams.api import Exam
-from .destinations import Router, maxima_for
+from .destinations import Router, destinations_for
 from .models import Import
 from .parts import PARTS
 from .parts.run import Run
@@ -127,9 +127,10 @@ def _run(course: Course, files: list[tuple[Import, Reading]], *, rehearsal: bool
         run.error = run.reading.error
     for last_of_its_kind in {run.reading.kind: run for run in runs}.values():
         last_of_its_kind.rehearsal = rehearsal
-    for run in runs:
+    for at, run in enumerate(runs):
         if run.error:
             break
+        run.earlier = runs[:at]
         try:
             with transaction.atomic():
                 _apply(run)
@@ -145,10 +146,13 @@ def _give_maxima(run: Run) -> None:
     """Read marks again, so that the reader checks them by the maxima of their exam and map."""
     if not run.reading.marks:
         return
-    known = maxima_for(run.route)
-    entries = [entry for entry in run.reading.questions if name_key(entry.name) in known]
-    if any(entry.maximum != known[name_key(entry.name)] for entry in entries):
-        maxima = {entry.name: known[name_key(entry.name)] for entry in entries}
+    maxima, differ = {}, False
+    for entry in run.reading.questions:
+        for destination in destinations_for(entry.name, entry.exam, run.route):
+            if known := destination.maxima.get(name_key(entry.name)):
+                maxima[entry.full_name] = known
+                differ |= entry.maximum != known
+    if differ:
         source, options = _file(run.upload)
         joined = {attempt: given for attempt, given in run.reading.attempts.items() if given}
         run.reading = formats.preview(source, replace(options, maxima=maxima, attempts=joined))

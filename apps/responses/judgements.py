@@ -15,6 +15,7 @@ from .models import Answer, Import, Judgement, ReplacedMark, Tag
 
 Verdicts = Mapping[tuple[int, int], bool]  # Whether each (concept id, level) is shown.
 
+LONGEST_COMMENT = 2000
 IDS_AT_ONCE = 10_000  # Within SQLite's limit on a query's parameters.
 
 

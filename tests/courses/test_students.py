@@ -78,10 +78,10 @@ def test_courses_share_no_students(course):
     [
         (
             {"id": "1", "login": "bo"},
-            "the identifiers belong to different students: 1 is student 1, but bo is student 2",
+            "the identifiers belong to different students: 1 is student “1”, but bo is student “2”",
         ),
-        ({"id": "NEW"}, "student NEW is listed twice, here and in row 2"),
-        ({"login": "cy"}, "student 3 is listed twice, here and in row 3"),
+        ({"id": "NEW"}, "student “NEW” is listed twice, here and in row 2"),
+        ({"login": "cy"}, "student “3” is listed twice, here and in row 3"),
         ({"id": " "}, "the student has no identifier"),
         ({"id": "9" * 256}, "a student's identifier, name or section is over 255 characters"),
     ],

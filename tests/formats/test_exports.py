@@ -129,6 +129,18 @@ def test_columns_out_of_order_are_refused_where_order_is_meaning(name):
         reading(file.getvalue())
 
 
+def test_a_rubric_whose_columns_were_moved_is_refused():
+    backwards = "\n".join(",".join(row.split(",")[::-1]) for row in export("1_Stacks").split("\n"))
+    with pytest.raises(InputError, match="column 4 is out of place"):
+        reading(backwards)
+
+
+def test_a_date_that_could_be_two_is_passed_over_with_a_notice():
+    found = reading(export("1_Stacks").replace("2027-03-01", "03/01/2027"))
+    assert found.questions[0].date is None
+    assert "is not one certain date" in found.notices[-1]
+
+
 def test_maxima_in_a_teachers_own_headers_are_not_taken_for_moodles():
     found = reading("id,name,Q1/5,Q2/5,Q3/5,Q4/5,Q5/5,Total/25\n7,Ida,1,2,3,4,5,15\n")
     assert (found.format, found.points().tolist()) == ("marks-wide", [[1, 2, 3, 4, 5]])

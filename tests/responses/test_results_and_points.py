@@ -15,7 +15,7 @@ from knowzones.engine.zones.assessment import Settings, infer
 from knowzones.engine.zones.vocabulary import Skill, Zone
 from knowzones.errors import InputError
 from knowzones.formats import Source, read, write_xlsx
-from tests.formats.samples import RUBRIC, evaluations, export
+from tests.formats.samples import RUBRIC, evaluations, export, zipped
 
 
 @pytest.fixture
@@ -95,6 +95,22 @@ def test_a_rubric_is_mapped_once_and_can_be_undone(course, upload, seen):
     for done in (second, first):
         api.undo_import(course, done.pk)
     assert (seen()["tags"], seen()["questions"]["Q1"][1], stored(course)) == ([], ["Arrays"], {})
+
+
+def test_graders_comments_are_kept_with_or_without_tags(course, upload):
+    stacks = export("1_Stacks").replace(",,,Grader B", ',,"Wrong end, twice",Grader B')
+    queues = export("2_Queues").replace(",,,Grader A", ",,See me,Grader A")
+    files = {"quiz.zip": zipped({"1_Stacks.csv": stacks, "2_Queues.csv": queues})}
+    replies = {"answer:item:Q1:2": "not-shown", "choice:unmapped Q2": "accept"}
+    (first,) = upload(files, replies)
+    (second,) = upload(files, replies | same_exam(course))
+    said = api.Judgement.objects.exclude(comment="")
+    rows = said.values_list("answer__student__code", "grader_name", "comment")
+    assert list(rows.filter(current=True)) == [("0430", "Grader B", "Wrong end, twice")]
+    assert list(rows.filter(tags=None)) == [("0429", "Grader A", "See me")]
+    for done in (second, first):
+        api.undo_import(course, done.pk)
+    assert (said.count(), stored(course)) == (0, {})
 
 
 def test_a_roster_links_the_identifiers_of_different_tools(course, upload):

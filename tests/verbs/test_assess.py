@@ -134,7 +134,9 @@ def test_undated_exams_count_in_the_order_given():
 
 def test_a_row_that_names_two_students_is_refused():
     first = "id,email,Q1\n1,ana@example.edu,1\n2,bo@example.edu,0\n"
-    with pytest.raises(InputError, match=r"second.csv, row 2: .*different students.*“1” and “2”"):
+    with pytest.raises(
+        InputError, match=r"second.csv, row 2: .*different students.*“1”, but .*“2”"
+    ):
         assess({"first": first, "second": "id,email,Q1\n1,bo@example.edu,0\n"})
 
 

@@ -14,6 +14,7 @@ from types import ModuleType
 from . import (
     attempts,
     bonuses,
+    comments,
     contents,
     grading,
     links,
@@ -38,4 +39,5 @@ PARTS: dict[str, ModuleType] = {
     "map": mapping,
     "links": links,
     "tags": tags,
+    "comments": comments,
 }

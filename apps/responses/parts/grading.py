@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from knowzones.formats.joining import check_same_maximum
 from knowzones.phrases import listed
 
 from ...exams.api import Question, QuestionChanges, update_questions
@@ -14,6 +15,8 @@ FIELDS = ("maximum", "pass_share", "format", "purpose")
 
 def apply(run: Run) -> Record | None:
     changes, edits, stated, moved = {}, [], [], []
+    if run.reading.kind == "map":
+        _check_against_marks(run)
     for entry, questions in zip(run.reading.questions, run.questions, strict=True):
         given = {field: value for field in FIELDS if (value := getattr(entry, field))}
         for question in questions:
@@ -45,3 +48,15 @@ def undo(upload: Import, record: Record, later: Later) -> None:
 
 def check(record: Record) -> None:
     check_maxima([pk for pk, field, _, _ in record["edits"] if field == "maximum"])
+
+
+def _check_against_marks(run: Run) -> None:
+    """A map that comes later may correct a maximum, but one that comes with the marks may not."""
+    stated = {
+        question.pk: entry.maximum
+        for entry, questions in zip(run.reading.questions, run.questions, strict=True)
+        for question in questions
+    }
+    for marks in (each for each in run.earlier if each.reading.marks):
+        for entry, (question,) in zip(marks.reading.questions, marks.questions, strict=True):
+            check_same_maximum(marks.reading, entry, stated.get(question.pk), run.reading.file)

@@ -24,6 +24,11 @@ def apply(run: Run) -> Record | None:
     for entry in reading.map:
         for question in run.questions[entry.question]:
             wanted[question].append(entry.skill)
+    for rubric in (each for each in run.earlier if each.reading.rubric and not reading.rubric):
+        for entry in rubric.reading.map:  # Or its tags would stop counting as they arrive.
+            [question] = rubric.questions[entry.question]
+            if question in wanted:
+                wanted[question].append(entry.skill)
     known = len(find_concepts(run.course, reading.concepts))
     before = _skills(wanted)
     if reading.rubric:  # It adds to a question's skills, and takes none away.

@@ -2,8 +2,7 @@
 
 from django.db.models import Max
 
-from knowzones.formats import Decision
-from knowzones.phrases import listed
+from knowzones.formats.identities import near_matches
 
 from ...courses.api import Course, Identifier, Person, Student, enrol, match
 from ..models import Import
@@ -14,13 +13,11 @@ def apply(run: Run) -> Record | None:
     course, reading = run.course, run.reading
     if not reading.students:
         return None
-    people = [
-        Person(entry.identifiers, entry.name, ", ".join(entry.sections), f"row {entry.row}")
-        for entry in reading.students
-    ]
+    people = list(map(Person.of, reading.students))
     matches = match(course, people, file=reading.file)
     near = {at: found.near for at, found in enumerate(matches) if found.near}
-    if near and run.ask(_near_matches(run, near)) == "different":
+    codes = {at: student.code for at, student in near.items()}
+    if near and run.ask(near_matches(reading.students, codes)) == "different":
         near = {}
     before = _details(course)
     newest_identifier = course.identifiers.aggregate(pk=Max("pk", default=0))["pk"]
@@ -63,17 +60,3 @@ def tidy(course: Course, undone: list[Record], applied: list[Record]) -> None:
 
 def _details(course: Course) -> dict[int, tuple[str, str]]:
     return {row[0]: row[1:] for row in course.students.values_list("pk", "name", "section")}
-
-
-def _near_matches(run: Run, near: dict[int, Student]) -> Decision:
-    entries = run.reading.students
-    pairs = [f"{entries[at].id} and {student.code}" for at, student in near.items()]
-    return Decision(
-        key="near",
-        prompt=(
-            "Some identifiers differ from those in the course only by leading zeros, which "
-            f"spreadsheets drop ({listed(pairs)}). Is each pair one student?"
-        ),
-        choices={"same": "Yes, the same student", "different": "No, add them as new students"},
-        place=f"row {entries[min(near)].row}",
-    )

@@ -145,7 +145,16 @@ def _merged(whole: Reading, parts: Sequence[Reading]) -> Reading:
             t._replace(student=student_of[t.student], question=question_of[0]) for t in part.tags
         )
         mapped = (entry._replace(question=question_of[0]) for entry in part.map)
-        whole = replace(whole, tags=(*whole.tags, *tags), map=(*whole.map, *mapped))
+        comments = (
+            c._replace(student=student_of[c.student], question=question_of[0])
+            for c in part.comments
+        )
+        whole = replace(
+            whole,
+            tags=(*whole.tags, *tags),
+            map=(*whole.map, *mapped),
+            comments=(*whole.comments, *comments),
+        )
     if not marked:
         raise InputError("none of its tables has a mark", file=whole.file)
     cells, values = np.array(list(marked), np.intp), np.array(list(marked.values()))

@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from knowzones.engine.zones.evidence import PASS_SHARE, TAG, Evidence, Question
 from knowzones.engine.zones.vocabulary import Link, Skill, name_key
 from knowzones.errors import InputError
+from knowzones.formats.identities import Identities, Person, near_matches
 from knowzones.formats.reader import preview_together, read
-from knowzones.formats.reading import INSTITUTION_SCHEMES, QuestionEntry, Reading, TagEntry
+from knowzones.formats.reading import QuestionEntry, Reading, TagEntry
 from knowzones.formats.replies import Replies, settled
 from knowzones.formats.source import Source
 from knowzones.phrases import listed
@@ -66,6 +67,15 @@ def place_among(
     )
 
 
+def check_same_maximum(
+    reading: Reading, entry: QuestionEntry, stated: float | None, other_file: str
+) -> None:
+    """Files that are given together must agree on what a question is out of."""
+    if stated and entry.maximum and stated != entry.maximum:
+        cause = f"is out of {entry.maximum:g} here, but out of {stated:g} in {other_file}"
+        raise reading.error_at(entry.row, f"the question “{entry.name}” {cause}")
+
+
 @dataclass(eq=False)
 class _Exam:
     name: str
@@ -89,8 +99,7 @@ class _Joining:
         self.readings: list[Reading] = []
         self.notices: list[str] = []
         self.spellings: dict[str, str] = {}
-        self.students: list[str] = []
-        self.student_by_identifier: dict[str, int] = {}
+        self.known = Identities({})  # Numbered by their positions in the class.
         self.exams: dict[str | int, _Exam] = {}
         self.asked: defaultdict[int, list[_Asked]] = defaultdict(list)
         self.links: tuple[Link, ...] = ()
@@ -146,11 +155,8 @@ class _Joining:
             if entry.date:
                 exam.dates.add(entry.date)
             asked = self._asked(position, exam, entry.maximum or in_map.maximum or 1.0)
-            for stated in (in_map.maximum, asked.maximum):
-                if stated and entry.maximum and stated != entry.maximum:
-                    where = self.map.file if stated == in_map.maximum else "an earlier file"
-                    cause = f"is out of {entry.maximum:g} here, but out of {stated:g} in {where}"
-                    raise reading.error_at(entry.row, f"the question “{entry.name}” {cause}")
+            check_same_maximum(reading, entry, in_map.maximum, self.map.file)
+            check_same_maximum(reading, entry, asked.maximum, "an earlier file")
             (marked,) = np.nonzero(~np.isnan(points[:, column]))
             for earlier, _ in asked.marks:
                 for twice in marked[np.isin(students[marked], earlier)]:
@@ -209,14 +215,14 @@ class _Joining:
 
     def evidence(self) -> Evidence:
         exams = self._exams_in_order()
-        if len(exams) > 1 and self.students:
+        if len(exams) > 1 and self.known.codes:
             order = ", then ".join(exam.name for exam in exams)
             self.notices.append(f"The exams are taken in this order, oldest first: {order}.")
         columns = [
             asked for at in sorted(self.asked) if self.skills[at] for asked in self.asked[at]
         ]
         columns.sort(key=lambda asked: exams.index(asked.exam))
-        points = np.full((len(self.students), len(columns)), np.nan)
+        points = np.full((len(self.known.codes), len(columns)), np.nan)
         questions = []
         for column, asked in enumerate(columns):
             for students, marks in asked.marks:
@@ -239,7 +245,7 @@ class _Joining:
             for student, skill, shown in asked.tags
         )
         return Evidence(
-            students=tuple(self.students),
+            students=tuple(self.known.codes.values()),
             questions=tuple(questions),
             points=points,
             tags=np.fromiter(tags, TAG),
@@ -280,7 +286,7 @@ class _Joining:
             if len(stated) == 1 and (maximum := stated.pop()):
                 maxima[entry.name] = maximum
             if entry.exam and entry.maximum:
-                maxima[f"{entry.name} of {entry.exam}"] = entry.maximum
+                maxima[entry.full_name] = entry.maximum
         return maxima
 
     def _mapped(self, reading: Reading, entry: QuestionEntry, exam: str) -> int:
@@ -317,35 +323,19 @@ class _Joining:
 
     def _students_of(self, reading: Reading) -> NDArray[np.intp]:
         """Each one's position in the class, which gains those whom no earlier file named."""
-        earlier, before = dict(self.student_by_identifier), len(self.students)
-        rows: dict[int, int] = {}
-        for entry in reading.students:
-            # One tool's own number may equal another student's ID.
-            keys = [
-                name_key(
-                    value
-                    if scheme in INSTITUTION_SCHEMES or value == entry.id
-                    else f"{scheme} {value}"
-                )
-                for scheme, value in entry.identifiers.items()
-            ]
-            known = sorted({earlier[key] for key in keys if key in earlier})
-            if len(known) > 1:
-                both = " and ".join(f"“{self.students[at]}”" for at in known)
-                cause = f"the identifiers belong to different students of an earlier file: {both}"
-                raise reading.error_at(entry.row, cause)
-            position = known[0] if known else len(self.students)
-            if position == len(self.students):
-                self.students.append(entry.id)
-            elif position in rows:
-                cause = f"“{entry.id}” and row {rows[position]} are one student in an earlier file"
-                raise reading.error_at(entry.row, cause)
-            rows[position] = entry.row
-            for key in keys:
-                self.student_by_identifier.setdefault(key, position)
+        people, codes = list(map(Person.of, reading.students)), self.known.codes
+        found, before = self.known.find(people, reading.file), len(codes)
+        if near := self.known.near(people, found):
+            decision = near_matches(reading.students, {at: codes[s] for at, s in near.items()})
+            decision = decision.answered(self.replies.answers_for(reading.file))
+            settled(self._noted(Reading(reading.file, decisions=(decision,))))
+            if decision.answer == "same":
+                found = self.known.find(people, reading.file, near)
+        students = self.known.enrol(people, found)
         if before:
-            self._notice(reading, "these students are in no earlier file:", self.students[before:])
-        return np.fromiter(rows, np.intp)
+            new = list(codes.values())[before:]
+            self._notice(reading, "these students are in no earlier file:", new)
+        return np.array(students, np.intp)
 
     def _exams_in_order(self) -> list[_Exam]:
         exams = list(self.exams.values())

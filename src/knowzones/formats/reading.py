@@ -21,9 +21,6 @@ KINDS = {
     "questions": "questions",
     "concepts": "concepts",
 }
-# A column headed "student" may hold any of these, so they match one another, in any letter
-# case. Every other scheme is one tool's own numbering, and matches only itself.
-INSTITUTION_SCHEMES = {"id", "email", "login"}
 IGNORE = "ignore"
 BLOCK_ROLES = {
     "question": "New question",
@@ -116,6 +113,10 @@ class QuestionEntry:
     source_id: str = ""  # What the system that wrote the file calls it.
     aliases: tuple[str, ...] = ()  # What else a map may call it, such as its column's header.
 
+    @property
+    def full_name(self) -> str:
+        return f"{self.name} of {self.exam}" if self.exam else self.name
+
 
 class AnswerEntry(NamedTuple):
     """What a student wrote or chose, as plain text. It may have no mark yet."""
@@ -161,6 +162,15 @@ class TagEntry(NamedTuple):
     shown: bool
     grader: str
     row: int
+
+
+class CommentEntry(NamedTuple):
+    """What a grader wrote about an answer that has a mark."""
+
+    student: int  # A position in `Reading.students`.
+    question: int  # A position in `Reading.questions`.
+    text: str
+    grader: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,6 +231,7 @@ class Reading:
     map: tuple[MapEntry, ...] = ()
     links: tuple[LinkEntry, ...] = ()
     tags: tuple[TagEntry, ...] = ()
+    comments: tuple[CommentEntry, ...] = ()
     answers: tuple[AnswerEntry, ...] = ()
     assignments: tuple[Assignment, ...] = ()
     rubric: tuple[RubricItem, ...] = ()

@@ -25,12 +25,14 @@ class Replies:
                 return given if kind == "marks" else ""
             return given.get(source.name) or (given.get("", "") if kind == "marks" else "")
 
-        answers = {key: str(value) for key, value in self.answers.items()}
-        own = f"{source.name}/"
-        answers |= {k.removeprefix(own): v for k, v in answers.items() if k.startswith(own)}
+        answers = self.answers_for(source.name)
         return ReadOptions(
             kind=kind, sheet=chosen(self.sheet), encoding=chosen(self.encoding), answers=answers
         )
+
+    def answers_for(self, file: str) -> dict[str, str]:
+        answers, own = {key: str(value) for key, value in self.answers.items()}, f"{file}/"
+        return answers | {k.removeprefix(own): v for k, v in answers.items() if k.startswith(own)}
 
     def check_choices(self, reading: Reading) -> None:
         """Refuse a reply that would otherwise be passed over for the default."""

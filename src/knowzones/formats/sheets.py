@@ -38,12 +38,15 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATORS = [",", ";", "\t"]
 GZIP, ZIP, XLS = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 NOT_TABLES = {
-    rb"%PDF-": "a PDF",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
     rb"\s*<(?:\?xml|!doctype|html|table)": "a web page or XML",
     rb'\s*(?:\[\s*)?\{\s*"': "JSON",
 }
 SAVE_AS = "Save the table as CSV or XLSX"
+OTHER_PDFS = (
+    "For a question paper, give its Word or Markdown source, or type its questions. "
+    "Scanned answers are added on their exam's page"
+)
 ERROR_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]* t="e"[^>/]*>(?:<f[^<]*(?:</f>)?)?<v>([^<]*)')
 
 Errors = Mapping[tuple[int, int], str]  # By row and column, from 1.
@@ -231,6 +234,8 @@ def open_sheets(source: Source, encoding: str = "", limits: Limits = LIMITS) -> 
         data = _gunzip(data, file, limits)
     if data.startswith((ZIP, XLS)):
         return _worksheets(data, file, limits)
+    if data.startswith(b"%PDF-"):
+        raise InputError(f"this is a PDF, not a table. {SAVE_AS}. {OTHER_PDFS}", file=file)
     for signature, what in NOT_TABLES.items():
         if re.match(signature, data[:1000], re.IGNORECASE):
             raise InputError(f"this is {what}, not a table. {SAVE_AS}", file=file)

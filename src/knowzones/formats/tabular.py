@@ -24,7 +24,7 @@ from knowzones.phrases import listed
 SAMPLE_ROWS = 8
 CONTENTS = (
     *("students", "questions", "marks", "answers", "map", "tags"),
-    *("assignments", "rubric", "attempts"),
+    *("assignments", "rubric", "comments", "attempts"),
     *("links", "skipped", "bonuses"),
 )
 

@@ -47,6 +47,7 @@ ROLES = {
     "total": "Total",
     "rubric": "Rubric item",
     "adjustment": "Adjustment",
+    "comment": "Grader's comment",
     "labels": "Question's tags",
     IGNORE: "Ignore",
 }

@@ -119,7 +119,10 @@ def checked(
         maxima[:] = np.inf  # Until then, 1.500 may be either side of a mark.
     for at in np.flatnonzero((marks.points < 0) | (marks.points > maxima))[:1]:
         points = marks.points[at]
-        cause = f"{points:.15g} is above the maximum of {maxima[at]:.15g}"
+        cause = (
+            f"{points:.15g} is above the maximum of {maxima[at]:.15g}. Correct the mark or the "
+            "maximum. If it includes a bonus, write the maximum: zones count both as full marks"
+        )
         if points < 0:
             cause = f"{points:.15g} is negative, and a mark cannot be below 0"
         index = int(np.searchsorted(table.rows, marks.row[at]))

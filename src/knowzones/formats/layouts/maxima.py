@@ -80,7 +80,7 @@ def settle_maxima(
     marked = set(np.unique(marks.question).tolist())
     settled, assumed = [], []
     for at, question in enumerate(questions):
-        names = f"{question.name} of {question.exam}", question.name, *question.aliases
+        names = question.full_name, question.name, *question.aliases
         given = (known[key] for key in map(name_key, names) if key in known)
         maximum = question.maximum or next(given, None)
         if not maximum and at in marked and not graded:
@@ -96,7 +96,7 @@ def settle_maxima(
 
 
 def _ask_maximum(fields: Fields, question: QuestionEntry, default: str) -> float | None:
-    name = f"{question.name} of {question.exam}" if question.exam else question.name
+    name = question.full_name
     answer = fields.ask(
         Decision(
             f"max:{name}",

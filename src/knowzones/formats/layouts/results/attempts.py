@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from knowzones.formats.cells.dates import parse_moment
 from knowzones.formats.cells.markup import plain_text
+from knowzones.formats.cells.numbers import is_blank
 from knowzones.formats.fields import DECIMAL_MARK, Fields
 from knowzones.formats.layouts.maxima import settle_maxima
 from knowzones.formats.layouts.results.preset import number
@@ -165,8 +166,12 @@ def _order(fields: Fields, indexes: Positions) -> NDArray[Any] | None:
 
 
 def _date(fields: Fields) -> datetime.date | None:
-    moments = filter(None, map(parse_moment, fields.cells("time").values[:STAMPS_READ]))
-    return min((moment.date() for moment in moments), default=None)
+    stamps = [text for text in fields.cells("time").values[:STAMPS_READ] if not is_blank(text)]
+    dates = [moment.date() for moment in map(parse_moment, stamps) if moment]
+    if stamps and not dates:
+        words = "is not one certain date, so the exam's date is not taken from this file"
+        fields.notices.append(f"{quoted(stamps[0])} {words}.")
+    return min(dates, default=None)
 
 
 def _within_range(fields: Fields, questions: Sequence[QuestionEntry], marks: Marks) -> Marks:

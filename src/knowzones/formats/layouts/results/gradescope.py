@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 import numpy as np
 
 from knowzones.formats.cells.yes_no import parse_tick
-from knowzones.formats.fields import Fields
+from knowzones.formats.fields import Fields, parse_name
 from knowzones.formats.layouts.results.attempts import Responses, read_attempts
 from knowzones.formats.layouts.results.drawn import numbered
 from knowzones.formats.layouts.results.preset import (
@@ -19,8 +20,8 @@ from knowzones.formats.layouts.results.preset import (
     preset,
     stated_maximum,
 )
-from knowzones.formats.layouts.results.rubric import with_rubric
-from knowzones.formats.reading import Reading
+from knowzones.formats.layouts.results.rubric import graded_rows, with_rubric
+from knowzones.formats.reading import CommentEntry, Reading
 
 QUESTION = rf"((\d+(?:\.\d+)*)(?:: ?(.*?))?) ?\(({NUMBER}) pts?\)"
 FOOTER = ("point values", "rubric numbers", "scoring method", "rubric type")
@@ -44,6 +45,7 @@ def guess_evaluations(header: Sequence[str]) -> list[str]:
             "score": "score",
             "time": "submission time",
             "adjustment": "adjustment",
+            "comment": "comments",
             "grader": "grader",
             "labels": "tags",
         }
@@ -56,6 +58,10 @@ def guess_evaluations(header: Sequence[str]) -> list[str]:
 
 def read_evaluations(fields: Fields) -> Reading:
     items = fields.positions("rubric")
+    ends = [fields.roles.index(role) for role in ("time", "adjustment") if role in fields.roles]
+    if ends != sorted(ends):  # Only its place between these two makes a column a rubric item.
+        cause = f"column {ends[1] + 1} is out of place. Keep the order in which it was exported"
+        raise fields.table.header_error(cause)
     footer = _take_footer(fields)
     # The footer does not line up with the header. Its last values are the items', in order.
     values = [n for n in map(number, footer.get("point values", ())) if n is not None]
@@ -92,7 +98,19 @@ def read_evaluations(fields: Fields) -> Reading:
         fields.notices.append(f"No answer to {question.name} has been graded.")
         return Reading(fields.table.file, questions=(question,))
     reading = read_attempts(fields, [question], Responses.of_grid(points))
-    return with_rubric(fields, reading, ticks, points_of)
+    return replace(
+        with_rubric(fields, reading, ticks, points_of), comments=_comments(fields, reading)
+    )
+
+
+def _comments(fields: Fields, reading: Reading) -> tuple[CommentEntry, ...]:
+    texts = fields.cells("comment")
+    graders = fields.parse("grader", lambda name: name and parse_name(name, "grader"))
+    return tuple(
+        CommentEntry(student, 0, texts[index], graders[index])
+        for student, index in graded_rows(fields, reading)
+        if texts[index]
+    )
 
 
 def _take_footer(fields: Fields) -> dict[str, list[str]]:
@@ -120,5 +138,5 @@ EVALUATIONS = preset(
     has("question submission id"),
     guess_evaluations,
     read_evaluations,
-    ("score", "rubric", "adjustment", "grader", "labels", "time"),
+    ("score", "rubric", "adjustment", "comment", "grader", "labels", "time"),
 )

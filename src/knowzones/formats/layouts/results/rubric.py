@@ -56,20 +56,25 @@ def with_rubric(
         fields.ask(Decision("unticked", prompt, UNTICKED, answer="nothing"))
 
     tags, graders = [], fields.cells("grader")
-    graded = zip(reading.marks.student, reading.marks.row, strict=True) if reading.marks else ()
-    for student, row in graded:
-        index = int(np.searchsorted(table.rows, row))
+    for student, index in graded_rows(fields, reading):
+        row = int(table.rows[index])
         for skill, columns in meanings.items():
             verdicts = {shown for column, shown in columns.items() if ticks[index, column]}
             if not verdicts and answers.get("unticked") == "opposite":
                 verdicts = {not shown for shown in columns.values()}
                 verdicts = verdicts if len(verdicts) == 1 else set()
             if verdicts:  # A fault outweighs a merit.
-                tags.append(
-                    TagEntry(int(student), 0, skill, all(verdicts), graders[index], int(row))
-                )
+                tags.append(TagEntry(student, 0, skill, all(verdicts), graders[index], row))
     mapped = tuple(MapEntry(0, skill, table.header_row) for skill in meanings)
     return replace(reading, rubric=tuple(items), map=mapped, tags=tuple(tags))
+
+
+def graded_rows(fields: Fields, reading: Reading) -> list[tuple[int, int]]:
+    """Each student who has a mark, and the index in the table of the row that gave it."""
+    if not (marks := reading.marks):
+        return []
+    indexes = np.searchsorted(fields.table.rows, marks.row)
+    return list(zip(marks.student.tolist(), indexes.tolist(), strict=True))
 
 
 def _skills(reply: str, about: str, file: str) -> list[Skill]:
