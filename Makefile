@@ -3,14 +3,14 @@
 VENV ?= .venv
 BIN := $(VENV)/bin
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
-PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python; do \
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$python -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$python && break; done)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 LAYOUT := .cache/layout
 # For checks that load Django's settings, which would otherwise make the user's data folder.
 SCRATCH := KNOWZONES_DATA_DIR=.cache/data
 PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
-	--fork-strategy fewest --no-header --no-annotate
+	--no-header --no-annotate
 
 .PHONY: run test lint requirements check-requirements
 
