@@ -59,6 +59,23 @@ def test_an_untested_prerequisite_is_the_cause_only_of_two_gaps():
     assert one.suspects(one.topics[0]) == [(Skill("A"), 1)]
 
 
+def applied(links, marks):
+    """One question for each of A, B, C and D, at Apply."""
+    questions = tuple(Question(each, (Skill(each, 3),)) for each in "ABCD")
+    return reteaching_of(Evidence(("0",), questions, np.array([marks], float), links=links))
+
+
+def test_a_prerequisite_tested_only_at_apply_is_the_cause_despite_a_lucky_answer():
+    found = applied((Link("A", "B"), Link("A", "C"), Link("A", "D")), [0, 0, 0, 1])
+    assert [(topic.skill, topic.weight) for topic in found.topics] == [(Skill("A", 3), 3)]
+    assert found.held_back(found.topics[0]) == [(Skill("B", 3), 1), (Skill("C", 3), 1)]
+
+
+def test_concepts_that_need_each_other_to_be_applied_are_each_a_root():
+    found = applied((Link("A", "B", 3), Link("B", "A", 3)), [0, 0, 1, 1])
+    assert {topic.skill for topic in found.topics} == {Skill("A", 3), Skill("B", 3)}
+
+
 def test_with_no_links_the_most_missed_is_first_and_a_joint_failure_counts_half():
     found = reteaching_of(evidence_of("", "A B CD", "101", "001", "110"))
     assert ranked(found) == [("B", 2, [0, 1]), ("A", 1, [1]), ("C", 0.5, [2]), ("D", 0.5, [2])]

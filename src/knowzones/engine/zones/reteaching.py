@@ -6,6 +6,7 @@ root's weight is all that was traced to it. Only zones are read, so no setting c
 
 from collections.abc import Sequence
 from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from knowzones.engine.zones.vocabulary import Skill, Zone
 _WEIGHT_OF = {Zone.VNS: 1.0, Zone.DNS: 0.5, Zone.MIXED: 0.5, Zone.PNS: 0.25}
 _WEIGHTS = np.array([_WEIGHT_OF.get(zone, 0) for zone in sorted(Zone)], np.float32)
 _TO_STUDY = (*_WEIGHT_OF, Zone.PKS)
+_TESTED = (Zone.VKS, Zone.VNS, Zone.MIXED)
 LIKELY_KNOWN = 0.8
 
 Mask = NDArray[np.bool_]
@@ -44,6 +46,7 @@ class Reteaching:
     def __init__(self, graph: SkillGraph, zones: NDArray[np.uint8]) -> None:
         """`zones` is students by skills. Every array kept here is skills by students."""
         self.graph, self.zones = graph, np.ascontiguousarray(zones.T)
+        self._requires, self._order = _as_tested(graph, self.zones)
         self._open = ~among(self.zones, KNOWN)
         verified, suspected = self.zones == Zone.VNS.value, self.zones == Zone.DNS.value
         unexplained = verified & ~self._behind(verified)
@@ -81,8 +84,8 @@ class Reteaching:
         """The later skills that the topic's students lack too, those that they failed first."""
         reached = {topic.position: np.ones(len(topic.students), bool)}
         found = []
-        for skill in self.graph.order:
-            if before := [reached[at] for at in self.graph.requires[skill] if at in reached]:
+        for skill in self._order:
+            if before := [reached[at] for at in self._requires[skill] if at in reached]:
                 through = np.logical_or.reduce(before) & self._open[skill, topic.students]
                 weights = _WEIGHTS[self.zones[skill, topic.students[through]]]
                 if through.any():
@@ -115,17 +118,17 @@ class Reteaching:
         # as anything that needs it, and the graph's order settles ties.
         urgency = np.where(self.zones == Zone.PNS.value, 0, self.weights)
         urgency[self.zones == Zone.PKS.value] = _WEIGHT_OF[Zone.PNS]
-        for skill in reversed(self.graph.order):
-            for required in self.graph.requires[skill]:
+        for skill in reversed(self._order):
+            for required in self._requires[skill]:
                 np.maximum(urgency[required], urgency[skill], out=urgency[required])
-        order = np.array(self.graph.order, np.intp)
+        order = np.array(self._order, np.intp)
         return order[np.argsort(-urgency[order], axis=0, kind="stable")]
 
     def _behind(self, origins: Mask) -> Mask:
         """Where a skill is not known and requires an origin, with no known skill between them."""
         behind = np.zeros_like(origins)
-        for skill in self.graph.order:
-            for required in self.graph.requires[skill]:
+        for skill in self._order:
+            for required in self._requires[skill]:
                 behind[skill] |= origins[required] | behind[required]
             behind[skill] &= self._open[skill]
         return behind
@@ -140,11 +143,35 @@ class Reteaching:
     def _traced_back(self, lacking: Mask, behind: Mask) -> NDArray[np.float32]:
         """Each skill's own weight, and an equal part of that of each skill that it holds back."""
         weights = _WEIGHTS[self.zones]
-        for skill in reversed(self.graph.order):
-            if required := list(self.graph.requires[skill]):
+        for skill in reversed(self._order):
+            if required := list(self._requires[skill]):
                 causes = lacking[required] & behind[skill]
                 weights[required] += causes * (weights[skill] / np.maximum(causes.sum(axis=0), 1))
         return weights
+
+
+def _as_tested(
+    graph: SkillGraph, zones: NDArray[np.uint8]
+) -> tuple[list[tuple[int, ...]], tuple[int, ...]]:
+    """The graph's `requires` and `order`, with each prerequisite at its lowest tested level.
+
+    A link asks for understanding, but exams mostly ask to apply. One lucky answer further on makes
+    the untested level a derived one, which would part a gap from all that it holds back.
+    """
+    tested = set(np.flatnonzero(among(zones, _TESTED).any(axis=1)).tolist())
+
+    def witness(need: int, skill: int) -> int:
+        levels = () if need in graph.levels[skill] else graph.levels[need]
+        return next((at for at in levels if at >= need and at in tested), need)
+
+    requires = [
+        tuple(dict.fromkeys((*(witness(need, skill) for need in needs), *graph.lower[skill])))
+        for skill, needs in enumerate(graph.needs)
+    ]
+    try:
+        return requires, tuple(TopologicalSorter(dict(enumerate(requires))).static_order())
+    except CycleError:  # Above Understand, two concepts may need each other.
+        return graph.requires, graph.order
 
 
 def in_words(counts: Sequence[Count], most: int = 3) -> str:
