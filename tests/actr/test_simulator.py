@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from knowzones import InputError
+from knowzones.engine.actr.jit import KERNEL
 from knowzones.engine.actr.model import Condition
 from knowzones.engine.actr.parameters import Parameter, value_of
 from knowzones.engine.actr.simulator import Simulator
@@ -144,3 +145,7 @@ def test_a_long_simulation_can_be_cancelled():
 
     with pytest.raises(Cancelled):
         Simulator(model(YES_NO)).run(10**9, threads=2, progress=cancel)
+
+
+def test_numba_still_lets_the_kernel_do_without_reference_counts():
+    assert KERNEL.get("_nrt") is False, "The simulator would be many times slower."

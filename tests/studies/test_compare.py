@@ -88,6 +88,15 @@ def test_a_variant_that_outfits_its_parent_is_not_tested_against_it(folder):
     assert "needs wider bounds" in pair["note"]
 
 
+@pytest.mark.parametrize(("offset", "noted"), [(0.1, False), (0.3, True)])
+def test_a_winner_that_misses_the_times_is_pointed_out(folder, offset, noted):
+    data = pd.DataFrame({"condition": ["plain", "hinted"], "mean_time": [1.0, 1.4]})
+    table = data.assign(mean_time=data["mean_time"] + offset)
+    models = {"A": {"predictions": table, "parameters": 1}}
+    notes = knowzones.compare(settings(data=data, models=models)).notices
+    assert any("further from the mean times" in note for note in notes) == noted
+
+
 def test_rounding_costs_a_table_of_predictions_nothing(folder):
     rows = [{"condition": "plain", "outcome": outcome} for outcome in "abc"]
     models = {"THIRDS": {"predictions": [r | {"proportion": 0.33} for r in rows], "parameters": 0}}

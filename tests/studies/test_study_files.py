@@ -44,6 +44,26 @@ def test_rounding_neither_adds_people_nor_leaves_any_over(shares, n, counts):
     assert with_data(f"condition,outcome,proportion,n\n{rows}").data.values.tolist() == counts
 
 
+@pytest.mark.parametrize(
+    ("title", "time", "seconds"),
+    [
+        ("RT", "0.41", 0.41),
+        ("RT (ms)", "410", 0.41),
+        ("RT (ms)", "1.410", 1.41),
+        ("mean_time_s", "410", 410),
+    ],
+)
+def test_times_are_read_in_their_unit(title, time, seconds):
+    data = with_data(f"Condition,Response,Count,{title}\nplain,left,3,{time}\n").data
+    assert data.values[data.timed].tolist() == [seconds]
+
+
+@pytest.mark.parametrize(("title", "time"), [("RT", "410"), ("RT", "4100"), ("RT (ms)", "0.41")])
+def test_times_in_a_doubtful_unit_are_refused(title, time):
+    with pytest.raises(InputError, match=r"row 2, .*mean_time_ms"):
+        with_data(f"condition,{title}\nplain,{time}\n")
+
+
 def test_a_blank_count_is_never_a_zero():
     with pytest.raises(InputError, match="row 3: plain: right has no count"):
         with_data("condition,outcome,count\nplain,left,30\nplain,right,\n")
@@ -74,7 +94,7 @@ def test_people_who_reach_a_second_step_count_once_and_an_empty_step_is_left_out
             "row 3: these people are already counted in row 2",
         ),
         ("plain,answered,nil,3", "nil is no part of the event answered"),
-        ("plain,,,3", "a count needs an outcome"),
+        ("plain,,,3", "a count needs a value in the column outcome"),
         ("plain,,left,0", "there are no counts"),
     ],
 )

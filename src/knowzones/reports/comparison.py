@@ -151,7 +151,8 @@ def _fit(comparison: Comparison) -> Section:
     by_model = [rows for _, rows in cells.groupby("model", sort=False)]
     shown = {f"model {at}": rows["predicted"].to_numpy() for at, rows in enumerate(by_model)}
     titles = {key: f"{name}:.3f" for key, name in zip(shown, comparison.standings, strict=True)}
-    wide = by_model[0].assign(cell=_labels(by_model[0]), **shown)
+    labels = zip(_labels(by_model[0]), by_model[0]["measure"], strict=True)
+    wide = by_model[0].assign(cell=[cell + " (s)" * (of == "time") for cell, of in labels], **shown)
     interval = {"low": "95% from:.3f", "high": "to:.3f"} if comparison.study.data.groups else {}
     return Section(
         "Observed and predicted",

@@ -1,8 +1,10 @@
 """A study's observed counts and mean times, and the predictions of a model run elsewhere."""
 
 import math
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations, permutations
 from typing import NamedTuple
 
@@ -21,14 +23,17 @@ from knowzones.phrases import listed
 
 LIMITS = Limits(size=5_000_000, rows=2_000, columns=100)
 LEAST_SHARE = 1e-6  # Stands in for a predicted 0, under which the data would be impossible.
+LIKELY_MILLISECONDS = 100  # Where no unit is given, and no time is less.
+_TIMES = ("meantime", "time", "rt", "meanrt", "latency", "responsetime", "reactiontime")
+UNITS = {"": 1, "s": 1, "sec": 1, "seconds": 1, "ms": 1000, "msec": 1000, "milliseconds": 1000}
 HEADERS = {
     "condition": "condition",
-    "outcome": "outcome",
+    **dict.fromkeys(("outcome", "response", "answer"), "outcome"),
     "given": "given",
     **dict.fromkeys(("count", "counts", "frequency"), "count"),
     **dict.fromkeys(("n", "total"), "n"),
     **dict.fromkeys(("proportion", "probability"), "proportion"),
-    **dict.fromkeys(("meantime", "meantimes", "time", "rt", "rts", "meanrt"), "mean_time"),
+    **{name + unit: "mean_time" for name in _TIMES for unit in UNITS},
 }
 
 
@@ -157,7 +162,7 @@ def _counts(rows: Sequence[Row]) -> dict[Cell, float]:
 
 def _count(row: Row, size: float | None) -> float:
     if not row.cell.event.name:
-        raise row.error("a count needs an outcome")
+        raise row.error("a count needs a value in the column outcome")
     if not row.cell.event.within(row.cell.given):
         raise row.error(f"{row.cell.event.name} is no part of the event {row.cell.given.name}")
     if "count" in row.numbers:
@@ -212,11 +217,24 @@ def _rows(source: Source, vocabulary: Vocabulary, measures: Sequence[str]) -> It
     fields = _fields(source, measures)
     conditions = fields.parse("condition", vocabulary.condition)
     events, givens = (fields.parse(role, vocabulary.event) for role in ("outcome", "given"))
-    parsers = {"count": _whole, "n": _whole, "proportion": _share, "mean_time": _seconds}
+    parsers = {"count": _whole, "n": _whole, "proportion": _share}
     numbers = {role: fields.parse(role, parse, float) for role, parse in parsers.items()}
+    numbers["mean_time"] = _times(fields)
     for at, row in enumerate(fields.table.rows.tolist()):
         filled = {role: float(got[at]) for role, got in numbers.items() if not math.isnan(got[at])}
         yield Row(Cell(conditions[at], events[at], givens[at]), filled, source.name, row)
+
+
+def _times(fields: Fields) -> Floats:
+    """In seconds, from the unit that the column's title ends in."""
+    titles = [header_key(fields.table.header[at]) for at in fields.positions("mean_time")]
+    unit = next((u for name in _TIMES for u in UNITS if name + u in titles), "")
+    times = fields.parse("mean_time", partial(_seconds, per_second=UNITS[unit]), float)
+    given = times[~np.isnan(times)]
+    if not unit and len(given) and given.min() >= LIKELY_MILLISECONDS:
+        cause = "these times look like milliseconds. Call the column mean_time_ms, or mean_time_s"
+        raise fields.error(cause, int(np.nanargmin(times)), "mean_time")
+    return times
 
 
 def _fields(source: Source, measures: Sequence[str]) -> Fields:
@@ -248,8 +266,10 @@ def _share(text: str) -> float:
     return share
 
 
-def _seconds(text: str) -> float:
-    seconds = parse_number(text)
-    if seconds <= 0 or seconds > 3600:
-        raise ValueError("is not a time in seconds, above 0 and up to an hour")
+def _seconds(text: str, per_second: int) -> float:
+    # Nobody answers in 1.410 ms, so there the mark sets off thousands.
+    thousands = per_second > 1 and re.fullmatch(r"\d{1,2}[.,]\d{3}", text)
+    seconds = (_whole(text) if thousands else parse_number(text)) / per_second
+    if seconds < 0.01 or seconds > 3600:
+        raise ValueError("is not a time from 10 ms to an hour. Milliseconds go under mean_time_ms")
     return seconds

@@ -182,6 +182,14 @@ class Comparison:
     def _notes_on_misfit(self) -> Iterator[str]:
         """The best of several models may still be wrong. Only counts say how close is close."""
         data, best = self.study.data, self.best
+        times = data.values[data.timed]
+        if len(times) > 1 and data.time_error(best.predicted) > data.time_error(
+            np.full_like(best.predicted, times.mean())
+        ):
+            yield (
+                f"{best.name} is further from the mean times than their own average is. "
+                "A time that the model leaves out, or a bound, may be holding it back."
+            )
         if not data.groups:
             return
         # Values may be fitted to the times alone, and then cost the counts no degree of freedom.
