@@ -20,8 +20,8 @@ from .models import Answer, Import
 EVERY = "every"
 # What platforms and browsers add to an exam's name. A gradebook looks for the name without it.
 REPORT_ENDING = re.compile(
-    r"(?:(?: quiz)? student analysis(?: report)?|[ _-]+(?:scores|grades|responses)| ?\(responses\))"
-    r"(?: ?\(\d+\))?$",
+    r"(?:(?: quiz)? student analysis(?: report)?|[ _-]+(?:scores|grades|responses)"
+    r"| ?\(responses\))?(?: ?\(\d+\))?$",
     re.IGNORECASE,
 )
 
@@ -49,6 +49,7 @@ class Route:
     offers: dict[str, str] = field(default_factory=dict)  # Key to label.
     new: Destination | None = None  # The exam that the user may name.
     warning: str = ""
+    refusal: str = ""  # Why the user has to choose.
 
 
 class Router:
@@ -112,10 +113,22 @@ class Router:
             ready = known.mapped if reading.kind == "tags" else not known.mapped
             return bool(known.file), shared[known], ready, likeness, self.known.index(known)
 
-        # Marks never replace marks unless the user says so: many exams call their questions Q1, Q2.
+        # Many exams call their questions Q1, Q2. So unless the user says so, marks neither replace
+        # marks nor join a stored exam of another name that is much longer.
+        title = name_key(self._file_title(upload))
+        namesakes = [known for known in alike if name_key(known.name) == title]
+
+        def takes_marks(known: Destination) -> bool:
+            fits = 2 * shared[known] > len(known.maxima) or not known.exam_id or known in namesakes
+            return fits and not known.marked
+
         is_marks = bool(reading.marks)
-        best = max((k for k in alike if not (is_marks and k.marked)), key=fit, default=None)
+        best = max(filter(takes_marks, alike) if is_marks else alike, key=fit, default=None)
         default = best.key if best else own.key
+        # A correction taken for a new exam would count every answer twice.
+        repeated = [k for k in namesakes if is_marks and k.marked and k.exam_id and not k.file]
+        if repeated:
+            default = ""
         if reading.kind != "marks" and len(holders := [k for k in self.known if shared[k]]) > 1:
             options[EVERY], offers[EVERY] = holders, "Every exam that has these questions"
             held = [name for known in holders for name in names & known.maxima.keys()]
@@ -127,10 +140,16 @@ class Router:
         if chosen not in options:
             chosen = default if default in options else ""
         warning = ""
-        if is_marks and chosen == own.key and (twins := [k for k in alike if k.marked]):
+        if repeated and not chosen:
+            refusal = (
+                f"{repeated[0].name} already has marks for these questions. "
+                "Choose that exam to correct them, or choose a new exam"
+            )
+            return Route(offers=offers, refusal=refusal)
+        if is_marks and chosen == own.key and alike and not repeated:
             warning = (
-                f"{twins[-1].name} has questions with these names. "
-                "If this file corrects or completes its marks, choose that exam above."
+                f"{alike[-1].name} has questions with these names. "
+                "If this file holds its marks, or corrects them, choose that exam above."
             )
         new = own if chosen == own.key else None
         return Route(options.get(chosen, ()), chosen, offers, new, warning)

@@ -256,3 +256,22 @@ def test_an_import_gives_the_evidence_that_assess_reads(course, shared, exam):
     assert stored.links == read.links
     assert sorted(stored.tags.tolist()) == sorted(read.tags.tolist())
     np.testing.assert_array_equal(stored.points, read.points)
+
+
+def test_a_short_quiz_is_not_taken_for_a_longer_exam_that_awaits_its_marks(course, load):
+    load(midterm="question,concept\n" + "".join(f"Q{n},Arrays\n" for n in range(1, 6)))
+    load(quiz="student,Q1,Q2\n1,1,0\n")
+    assert [exam.name for exam in course.exams.order_by("pk")] == ["Midterm", "Quiz"]
+    load(midterm="student,Q1,Q2\n1,1,0\n")
+    assert course.exams.count() == 2
+    assert api.Answer.objects.filter(question__exam__name="Midterm").count() == 2
+
+
+@pytest.mark.parametrize("again", ["Quiz 3", "quiz_3 (1)", "Quiz 3 Student Analysis Report (2)"])
+def test_an_exam_s_marks_uploaded_again_are_not_counted_twice(course, load, again):
+    load(**{"Quiz 3": "student,Q1,Q2\n1,1,0\n"})
+    corrected = {again: "student,Q1,Q2\n1,1,1\n"}
+    with pytest.raises(InputError, match="Quiz 3 already has marks for these questions"):
+        load(**corrected)
+    load(**corrected, exam=course.exams.get())
+    assert list(api.Answer.objects.values_list("points", flat=True)) == [1, 1]

@@ -16,6 +16,8 @@ def apply(run: Run) -> Record | None:
     reading = run.reading
     if not reading.questions:
         return None
+    if run.route.refusal:
+        raise InputError(run.route.refusal, file=reading.file)
     homes = [destinations_for(entry.name, entry.exam, run.route) for entry in reading.questions]
     for entry, home in zip(reading.questions, homes, strict=True):
         if not home:
