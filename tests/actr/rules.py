@@ -170,6 +170,14 @@ RULES = {
     "a new chunk sorts as CHUNK0 if its buffer is a variable": Rule(
         TIED + say("=imaginal", "=imaginal>", "pink"), "yes"
     ),
+    "a copy sorts after its original if its buffer is a variable": Rule(
+        "(add-dm (d key 1 val no) (e key 2 val yes))"
+        + p("recall", "start", "", "next", "+retrieval> key 2")
+        + p("change", "next", "=retrieval>", "last", "=retrieval> key 1")
+        + ask(state="last")
+        + say("=retrieval", "=retrieval>", "pink"),
+        "no",
+    ),
     "a buffer holds a copy": Rule(
         ONE
         + RECALL

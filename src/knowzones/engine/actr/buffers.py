@@ -75,6 +75,8 @@ def name_of(m: Machine, buffer: int) -> int:
         state.top += 1
         row = m.rows[held.name]
         row.origin, row.rank, row.in_memory = held.origin, held.rank, 0
+        if held.is_variable and held.origin:
+            row.rank = m.rows[held.origin].rank + 1  # ACT-R calls a copy of FACT FACT-0.
         note(m, t.NAMED, held.name, buffer, 0.0)
     return held.name
 

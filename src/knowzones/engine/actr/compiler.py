@@ -159,7 +159,8 @@ class Program:
         for buffer, row in t.BUFFER_ROWS.items():
             rows["start"][row] = self._rows[model.start.get(buffer)]
             # ACT-R names a new chunk after its buffer, unless a production refers to that one.
-            name = "chunk0" if Variable(buffer) in self.variables.values() else f"{buffer}-chunk0-"
+            rows["is_variable"][row] = Variable(buffer) in self.variables.values()
+            name = "chunk0" if rows["is_variable"][row] else f"{buffer}-chunk0-"
             rows["rank"][row] = 2 * bisect_left(alphabet, name.upper()) - 1
         holders: defaultdict[int, list[int]] = defaultdict(list)
         for chunk in model.chunks.values():

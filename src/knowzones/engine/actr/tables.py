@@ -66,6 +66,7 @@ ROW = _record(
     " fan"  # Slots that hold it in the file's memory.
     " holders holders_end"  # The chunks with those slots; for nil, the whole of that memory.
     " agenda agenda_end"  # The productions that may match when the goal's key slot holds it.
+    " is_variable"  # Of a buffer that a production uses as a value. It changes chunks' names.
     " status name start",  # Of a buffer. Its chunk has a row of its own once something names it.
 )
 RULE = _record(i4="tests tests_end actions actions_end variables variables_end numbers stops")
