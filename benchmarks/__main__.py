@@ -9,6 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+BY_ON_CLOZE = ("skill", "item", "student", "phase", "condition")
+
 
 def plan(given: argparse.Namespace) -> dict[str, list[object] | str]:
     """Each benchmark's arguments, or the option that it cannot run without."""
@@ -38,7 +40,7 @@ def plan(given: argparse.Namespace) -> dict[str, list[object] | str]:
         "tracing": [*peer("pybkt"), *training] if given.pybkt else "--pybkt",
         "tracing_scale": [],
         "split_search": cloze if given.data else [],
-        "workers": [],
+        "workers": [cloze[1], *(f"--by={column}" for column in BY_ON_CLOZE)] if given.data else [],
         "actr": with_data(data / "actr" / "models" / "m8_scatter.lisp", *peer("actr")),
         "studies": [],
     }

@@ -1,9 +1,10 @@
 """What the workers do. A search hands out each round of its candidates as jobs of their own."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from knowzones.engine.progress import Cancelled, Progress
-from knowzones.engine.tracing.search import Search
+from knowzones.engine.tracing.search import Json, Plan, Search
 from knowzones.engine.tracing.settings import TraceSettings
 
 from ...jobs.api import FanOut, Job, results_of_children
@@ -34,7 +35,7 @@ def search(job: Job, progress: Progress) -> FanOut | Outcome:
     expected = max(state.plan.space.candidates, (state.done + len(tasks)) * 1.1)
     return FanOut(
         CANDIDATE,
-        [{"analysis": analysis.pk, "task": task} for task in tasks],
+        [{"analysis": analysis.pk, "number": task["number"]} for task in tasks],
         state.checkpoint(),
         until=max(job.share, SEARCHING * (state.done + len(tasks)) / expected),
     )
@@ -45,7 +46,11 @@ def candidate(job: Job, progress: Progress) -> dict[str, Any]:
     from knowzones.engine.tracing.evaluation import evaluate
 
     analysis = _analysis(job)
-    return evaluate(plan_of(analysis.inputs, analysis.settings), job.params["task"], threads=1)
+    plan = plan_of(analysis.inputs, analysis.settings)
+    task = _tasks(plan, job.parent_id, job.handed_out_by).get(job.params["number"])
+    if task is None:  # The search has been deleted, or has gone on without this attempt.
+        raise Cancelled
+    return evaluate(plan, task, threads=1)
 
 
 def conclusion(job: Job, progress: Progress) -> Outcome:
@@ -84,6 +89,15 @@ def warm_up() -> None:
     from knowzones.engine.tracing import fitting
 
     fitting.warm_up()
+
+
+@lru_cache(maxsize=1)
+def _tasks(plan: Plan, search_id: int, round: int) -> dict[int, Json]:
+    """A round's tasks share a few large fits to start from, so a worker reads them just once."""
+    waiting = Job.objects.filter(pk=search_id, last_fan_out=round)
+    checkpoint = waiting.values_list("checkpoint", flat=True).first()
+    tasks = Search(plan, checkpoint).propose() if checkpoint else []
+    return {task["number"]: task for task in tasks}
 
 
 def _concluded(analysis: Analysis, state: Search, progress: Progress) -> Outcome:

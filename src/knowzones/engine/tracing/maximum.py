@@ -13,8 +13,9 @@ from .scales import MOST_STARTS, Scale, starting_values
 
 BATCHES = 16
 NODES_FOR_THREADS = 2000  # A smaller forest is solved in less time than threads take to start.
+MANY = 50  # So many values have optima without end, and those differ little.
 # The gain in log-likelihood at which a descent stops. A candidate among hundreds may be rougher.
-FROM_SCRATCH, FROM_NEAR = 1e-4, 1e-2
+FROM_SCRATCH, AMONG_MANY, FROM_NEAR = 1e-4, 1e-3, 1e-2
 
 
 def most_likely(
@@ -35,7 +36,6 @@ def most_likely(
         column[layout.spans[parameter.name]] = at
         ceilings[layout.spans[parameter.name]] = scales[parameter.role].ceiling or 1.0
     values, bounded = layout.constants.copy(), bool((ceilings < 1).any())
-    tolerance = FROM_SCRATCH if near is None else FROM_NEAR
 
     def solve(batch: range) -> None:
         scratch = problem.scratch()
@@ -50,8 +50,9 @@ def most_likely(
             if near is None:
                 least, most = _effort(problem.rows[number], len(slots), latency, bounded)
                 x = starts[:most].take(column[slots], axis=1)
+                tolerance = AMONG_MANY if len(slots) > MANY else FROM_SCRATCH
             else:
-                least, x = 1, near[None, slots]
+                least, x, tolerance = 1, near[None, slots], FROM_NEAR
             if not latency:
                 x = np.arcsin(np.sqrt((x / ceiling).clip(1e-4, 1 - 1e-4)))
             x = np.ascontiguousarray(x)
@@ -73,7 +74,7 @@ def most_likely(
 
 def _effort(rows: int, unknowns: int, latency: bool, bounded: bool) -> tuple[int, int]:
     """The least and the most starts for a part."""
-    if unknowns > 50:  # So many values have optima without end, and those differ little.
+    if unknowns > MANY:
         return 3, 3
     if latency:  # With few rows a fit runs off without end, and each stop looks new.
         return (2, 3) if rows < 500 else (4, 12)
