@@ -178,6 +178,12 @@ RULES = {
         + say("=retrieval", "=retrieval>", "pink"),
         "no",
     ),
+    "a request takes the goal as it was before *goal>": Rule(
+        "(p copy =goal> state start ==> *goal> state next x red +imaginal> =goal)"
+        + say("=v", "=imaginal> x =v", "next"),
+        "blue",
+        goal="x blue",
+    ),
     "a buffer holds a copy": Rule(
         ONE
         + RECALL

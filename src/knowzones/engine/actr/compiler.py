@@ -319,7 +319,9 @@ class Program:
             elif clause.sign != "-":
                 kinds = _REQUESTS if clause.sign == "+" else _SLOW_CHANGES
                 actions.append((kinds[clause.buffer], clause))
-        return sorted(actions, key=lambda action: action[0])
+        # A request such as `+imaginal> =goal` takes the goal as it was before `*goal>`.
+        last = None if "goal" in cleared else t.MODIFY_GOAL
+        return sorted(actions, key=lambda action: (action[0] == last, action[0]))
 
 
 def _slots_of(model: Model, constants: Iterable[Term]) -> list[str]:
