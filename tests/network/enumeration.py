@@ -1,5 +1,6 @@
 """The exact reference: a model's posterior by listing every pattern of known and lacking nodes."""
 
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -7,6 +8,16 @@ from scipy.special import expit, softmax
 
 from knowzones.engine.zones.network.model import ABILITIES, ABILITY_SHARES
 from knowzones.engine.zones.network.scores import scores_of
+
+
+def latest_exams(evidence, student):
+    """For each skill on which the student has a piece of evidence."""
+    tags, latest = evidence.tags[evidence.tags["student"] == student], {}
+    for at, question in enumerate(evidence.questions):
+        tagged = [question.skills[place] for place in tags["skill"][tags["question"] == at]]
+        for skill in tagged or (() if np.isnan(evidence.points[student, at]) else question.skills):
+            latest[skill] = max(latest.get(skill, 0), question.exam)
+    return latest
 
 
 def enumerate_posterior(model, evidence):
@@ -25,14 +36,26 @@ def enumerate_posterior(model, evidence):
     for node in range(structure.nodes):
         known = chance(node, structure.parents[node])
         prior = prior + np.log(np.where(patterns[:, [node]], known, 1 - known))
-    right = np.array(
-        [
-            chance(structure.nodes + item, structure.parents[structure.nodes + group])
-            for item, group in enumerate(structure.groups)
+
+    @cache
+    def right_at(renewed):
+        """Items by patterns by abilities, where those nodes of older exams stand for today's."""
+        today = {structure.names[node][:2]: node for node in structure.skill_nodes}
+        nodes = [
+            today[name[:2]] if node in renewed else node
+            for node, name in enumerate(structure.names[: structure.nodes])
         ]
-    )
+        return np.array(
+            [
+                chance(structure.nodes + item, [nodes[at] for at in structure.parents_of(item)])
+                for item in range(len(structure.groups))
+            ]
+        )
+
     skills, answers = [], []
-    for scores in scores_of(evidence, structure).T:
+    for student, scores in enumerate(scores_of(evidence, structure).T):
+        latest = {(*skill, exam) for skill, exam in latest_exams(evidence, student).items()}
+        right = right_at(frozenset(at for at, name in enumerate(structure.names) if name in latest))
         seen = ~np.isnan(scores)
         score = scores[seen, None, None]
         likelihood = np.log(score * right[seen] + (1 - score) * (1 - right[seen])).sum(axis=0)

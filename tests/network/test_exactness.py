@@ -10,6 +10,7 @@ from knowzones.engine.zones.network import posterior as module
 from knowzones.engine.zones.network.posterior import DOUBT, posterior
 from knowzones.engine.zones.vocabulary import Link, Skill
 from tests.network.enumeration import enumerate_posterior
+from tests.network.test_learning import class_of
 
 
 def untidy_class(seed):
@@ -43,6 +44,16 @@ def by_propagation(monkeypatch):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_small_course_is_exact(seed):
     assert max(each.max() for each in errors(untidy_class(seed))) < 1e-5
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_three_exams_with_many_absences_are_exact(seed):
+    asked = ["A", "AB", "BC", "A", "B", "C", "AB", "BC"]
+    rng = np.random.default_rng(seed)
+    points = rng.choice([0, 0.8, 1, np.nan, np.nan, np.nan], (40, len(asked)))
+    tags = [(student, 1, student % 2, student % 3) for student in range(0, 40, 3)]
+    evidence = class_of(points, asked, links=["AD"], tags=tags, exams=[0, 0, 0, 1, 1, 2, 2, 2])
+    assert max(each.max() for each in errors(evidence)) < 1e-5
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -145,6 +145,20 @@ def test_a_resit_barely_moves_those_who_did_not_take_it():
     assert after[0, :2].min() > 0.95
 
 
+@pytest.mark.parametrize("later", ["", "CCCC"])
+def test_those_who_fail_and_skip_the_resit_are_not_credited_with_it(later):
+    rng = np.random.default_rng(0)
+    known = rng.logistic(size=(100, 2)) < rng.normal(size=(100, 1))
+    first, resit = answers_of(known.repeat(4, axis=1), rng), np.full((100, 8), NAN)
+    weakest, rest = np.split(first.sum(axis=1).argsort(), [15])
+    resit[weakest] = 1
+    points = np.hstack([first, resit, rng.random((100, len(later))) < 0.5])
+    exams = [0] * 8 + [1] * 8 + [2] * len(later)
+    found = infer(class_of(points, "AAAABBBB" * 2 + later, exams=exams)).probabilities[:, :2]
+    assert found[rest][~known[rest]].mean() < 0.12
+    assert found[weakest].min() > 0.9
+
+
 @pytest.mark.parametrize("copies", [1, 30])
 @pytest.mark.parametrize(("older", "newer"), [(1, 1), (6, 2)])
 def test_newer_evidence_outweighs_older(copies, older, newer):

@@ -91,7 +91,7 @@ def _by_network(
 ) -> tuple[Model, NDArray[np.float32]]:
     # These load Numba, which a process that only reads assessments should not pay for.
     from knowzones.engine.zones.network.fitting import fit
-    from knowzones.engine.zones.network.posterior import knowledge
+    from knowzones.engine.zones.network.posterior import posterior
 
     model = fit(evidence, graph, part_of(progress, 0, 0.7))
-    return model, knowledge(model, evidence, graph, part_of(progress, 0.7, 1))
+    return model, posterior(model, evidence, part_of(progress, 0.7, 1)).probabilities

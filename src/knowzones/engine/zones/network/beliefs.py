@@ -40,7 +40,8 @@ class Part:
         """Inference is exact if that takes at most `exact_within` products at each ability."""
         self.structure, self.nodes = structure, nodes
         self.items = items[np.argsort(structure.groups[items], kind="stable")]
-        self.rules = np.concatenate([np.arange(nodes), structure.nodes + self.items])
+        originals = structure.originals[self.items]
+        self.rules = np.concatenate([np.arange(nodes), structure.nodes + originals])
         kept, self.groups = np.unique(structure.groups[self.items], return_inverse=True)
         factors = [*range(nodes), *(structure.nodes + kept)]
         self.parents = [structure.parents[factor] for factor in factors]

@@ -44,6 +44,10 @@ class Learner:
         self._last = self.rules
         self._stretch = stretches(structure, part.items)
 
+    def keep_to(self, kind: Kind) -> None:
+        """From now on, the rules of the other kinds stay as they are."""
+        self._families = {kind: self._families[kind]}
+
     def step(self, trials: Table, successes: Table, *, momentum: float) -> None:
         structure = self._structure
         chance = logistic(logits(structure, self.rules))

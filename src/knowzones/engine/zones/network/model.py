@@ -3,13 +3,11 @@
 logit P(known, or right) = (high if ready, low + near if one short, else low) + slope * ability
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from knowzones.engine.zones.evidence import Evidence
-from knowzones.engine.zones.graph import SkillGraph
 from knowzones.engine.zones.network.structure import ONE_SHORT, READY, Sitting, Structure
 
 LOW, HIGH, NEAR, SLOPE = range(4)
@@ -28,13 +26,6 @@ class Model:
     guess: NDArray[np.float64]  # For each question: P(right | lacks one of its skills or more).
     slip: NDArray[np.float64]  # For each question: P(wrong | knows all of its skills).
     marks: NDArray[np.int64]  # For each question, how many marks those two were learnt from.
-
-    def until(self, exam: int, evidence: Evidence, graph: SkillGraph) -> "Model":
-        """The same rules, in a network whose present is that exam."""
-        sittings = frozenset(sitting for sitting in self.sittings if sitting[1] <= exam)
-        structure = Structure.of(evidence, graph, sittings)
-        rules = self.rules[structure.rows_in(self.structure.names)]
-        return replace(self, structure=structure, sittings=sittings, rules=rules)
 
 
 def logits(structure: Structure, rules: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -1,17 +1,16 @@
 """A learnt model applied to evidence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from knowzones.engine.progress import Progress, part_of, silent
+from knowzones.engine.progress import Progress, silent
 from knowzones.engine.zones.evidence import Evidence
-from knowzones.engine.zones.graph import SkillGraph
+from knowzones.engine.zones.network.attendance import Attendance
 from knowzones.engine.zones.network.beliefs import Block, Part, block_count, thread_pool
 from knowzones.engine.zones.network.model import ABILITIES, Model, logistic, logits
 from knowzones.engine.zones.network.scores import answered_items, scores_of
-from knowzones.engine.zones.sampling import answered, only
 
 # The model itself may be wrong, so no answers make anything surer than this.
 DOUBT = 0.001
@@ -29,43 +28,30 @@ class Posterior:
     abilities: NDArray[np.float32]  # The mean, in standard deviations of the class.
 
 
-def knowledge(
-    model: Model, evidence: Evidence, graph: SkillGraph, progress: Progress = silent
-) -> NDArray[np.float32]:
-    """Each student's probabilities as of the last exam that they sat, like their zones.
-
-    Otherwise one student's resit would turn everybody else's marks into old news.
-    """
-    exams = np.array([question.exam for question in evidence.questions], np.int16)
-    last = np.where(answered(evidence), exams, -1).max(axis=1, initial=-1)
-    newest = last.max(initial=-1)
-    last[last < 0] = newest
-    found = np.empty((len(last), len(graph)), np.float32)
-    for exam in np.unique(last).tolist():
-        rows = np.flatnonzero(last == exam)
-        step = part_of(progress, np.mean(last < exam), np.mean(last <= exam))
-        then = model if exam == newest else model.until(exam, evidence, graph)
-        found[rows] = posterior(then, only(evidence, rows), step).probabilities
-    return found
-
-
-def posterior(model: Model, evidence: Evidence, progress: Progress = silent) -> Posterior:
+def posterior(
+    model: Model, evidence: Evidence, progress: Progress = silent, *, whole: Evidence | None = None
+) -> Posterior:
     """`evidence` has the model's questions and links, and any students, marks and tags.
 
-    A prediction for an answered cell has seen that answer; blank the cell to hold it out.
+    A prediction for an answered cell has seen that answer; blank the cell to hold it out. The
+    `whole` evidence, from before that, then tells which exams each student sat.
     """
-    structure, (students, questions) = model.structure, evidence.points.shape
-    scores = scores_of(evidence, structure)
-    wanted = np.union1d(np.arange(questions), answered_items(scores))
+    students, questions = evidence.points.shape
+    scores = scores_of(evidence, model.structure)
+    sat = scores_of(whole, model.structure) if whole else scores
+    attendance = Attendance.of(model.structure, sat)
+    structure, scores = attendance.structure, attendance.spread(scores)
+    marks = np.flatnonzero(structure.originals < questions)
+    wanted = np.union1d(marks, answered_items(scores))
     affordable = EXACT_WITHIN * (10 if structure.nodes <= FEW_NODES else 1)
     part = Part(structure, structure.nodes, wanted, exact_within=affordable)
     chances = part.chances(model.rules)
-    factors = part.nodes + part.groups[np.argsort(part.items)[:questions]]
-    right = logistic(logits(structure, model.rules)[structure.nodes :][:questions])
+    factors = part.nodes + part.groups[np.argsort(part.items)[wanted.searchsorted(marks)]]
+    right = logistic(logits(structure, model.rules)[structure.nodes + structure.originals[marks]])
     right = right.astype(np.float32)
     found = Posterior(
         np.empty((students, len(structure.skill_nodes)), np.float32),
-        np.empty((students, questions), np.float32),
+        np.empty((students, len(marks)), np.float32),
         np.empty(students, np.float32),
     )
 
@@ -83,4 +69,7 @@ def posterior(model: Model, evidence: Evidence, progress: Progress = silent) -> 
     with thread_pool() as pool:
         for done in pool.map(solve, map(slice, edges, edges[1:])):
             progress(done / students, "Inferring probabilities")
-    return found
+    for item, copy, some in attendance.moves:
+        if item < questions:
+            found.predictions[some, item] = found.predictions[some, marks.searchsorted(copy)]
+    return replace(found, predictions=found.predictions[:, :questions])

@@ -85,7 +85,7 @@ def stretches(structure: Structure, answered: NDArray[np.intp]) -> Table:
     Answers cannot tell a rare skill from one whose questions are all hard. The skill takes the
     blame: the fewer questions it has, the more of their variance in difficulty moves to it.
     """
-    parents = [structure.parents[structure.nodes + group] for group in structure.groups[answered]]
+    parents = [structure.parents_of(item) for item in answered]
     asked = np.bincount([node for each in parents for node in each], minlength=structure.nodes)
     fewest = np.array([asked[list(each)].min(initial=len(parents)) for each in parents])
     stretch = np.ones((len(structure.kinds), 4))

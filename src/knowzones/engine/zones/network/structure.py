@@ -1,7 +1,7 @@
 """Which unknowns a course's network has, and what each of them and each answer depends on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
@@ -35,7 +35,8 @@ class Structure:
     """Nodes are the unknowns, each after its parents. Items are the marks, then the tags.
 
     There is a rule for each node and then each item, and a factor for each node and then each
-    group. Items with the same parents form one group: apart, they would make a loop.
+    group. Items with the same parents form one group: apart, they would make a loop. Any copies of
+    items come last, and share their originals' rules.
     """
 
     parents: list[tuple[int, ...]]  # For each factor.
@@ -43,6 +44,7 @@ class Structure:
     observed: int  # The first nodes. The rest have no question below them.
     skill_nodes: NDArray[np.intp]  # For each skill of the graph, the node of knowing it now.
     groups: NDArray[np.intp]  # For each item.
+    originals: NDArray[np.intp]  # For each item: itself, or the one that it is a copy of.
     first_tags: NDArray[np.intp]  # For each question, the item of a tag on its first skill.
     kinds: NDArray[np.intp]  # For each rule.
     names: list[tuple[object, ...]]  # For each rule; the same in any order of the skills.
@@ -93,6 +95,7 @@ class Structure:
             observed=observed,
             skill_nodes=np.array([node[skill, now] for skill in graph.skills], np.intp),
             groups=np.array([group[parents] for parents in items], np.intp),
+            originals=np.arange(len(items)),
             first_tags=np.cumsum([len(asked), *map(len, asked)])[:-1],
             kinds=np.array(kinds, np.intp),
             names=[
@@ -101,6 +104,20 @@ class Structure:
                 *((at, place) for at, on in enumerate(asked) for place in range(len(on))),
             ],
         )
+
+    def with_copies(self, copies: Sequence[tuple[int, tuple[int, ...]]]) -> "Structure":
+        """Each is an item, and as many parents as it has."""
+        group = {parents: at for at, parents in enumerate(self.parents[self.nodes :])}
+        groups = [group.setdefault(parents, len(group)) for _, parents in copies]
+        return replace(
+            self,
+            parents=[*self.parents[: self.nodes], *group],
+            groups=np.array([*self.groups, *groups], np.intp),
+            originals=np.array([*self.originals, *(item for item, _ in copies)], np.intp),
+        )
+
+    def parents_of(self, item: int) -> tuple[int, ...]:
+        return self.parents[self.nodes + int(self.groups[item])]
 
     def rows_in(self, names: Iterable[Sequence[object]]) -> list[int]:
         """For each rule, where its name stands among `names`."""
@@ -111,7 +128,8 @@ class Structure:
     def widths(self) -> NDArray[np.intp]:
         """For each rule, its number of parents."""
         counts = np.array([len(parents) for parents in self.parents], np.intp)
-        return np.concatenate([counts[: self.nodes], counts[self.nodes + self.groups]])
+        widths = np.concatenate([counts[: self.nodes], counts[self.nodes + self.groups]])
+        return widths[: len(self.kinds)]
 
 
 def sittings_of(evidence: Evidence) -> frozenset[Sitting]:

@@ -89,7 +89,7 @@ def held_out(
         if not len(judged):
             continue
         own, taking = only(evidence, judged), turns[judged]
-        masked = _masked(own, plan, taking)
+        masked = _masked(own, plan.hidden, taking)
         step = part_of(progress, half / 2, (half + 1) / 2)
         if assessment.model:
             # These load Numba, which a process that only reads results should not pay for.
@@ -98,7 +98,8 @@ def held_out(
 
             teachers = only(evidence, drawn(everyone[1 - half :: 2], TEACHERS))
             model = fit(teachers, graph, part_of(step, 0, 0.3))
-            found = posterior(model, masked, part_of(step, 0.3, 1))
+            whole = _masked(own, np.zeros_like(plan.hidden), taking)
+            found = posterior(model, masked, part_of(step, 0.3, 1), whole=whole)
             inferred = _Inferred(zones_of(masked, graph), found.probabilities, found.predictions)
         else:
             again = infer(masked, settings, step)
@@ -107,14 +108,14 @@ def held_out(
     return np.concatenate(cases)
 
 
-def _masked(evidence: Evidence, plan: Plan, taking: NDArray[np.bool_]) -> Evidence:
+def _masked(evidence: Evidence, hidden: NDArray[np.bool_], taking: NDArray[np.bool_]) -> Evidence:
     """A copy of each student for each round that they take part in, without its hidden answers."""
     students, rounds = np.nonzero(taking)
     copy, tags = _copies(taking), evidence.tags
-    tag, seen_in = np.nonzero(taking[tags["student"]] & ~plan.hidden.T[tags["question"]])
+    tag, seen_in = np.nonzero(taking[tags["student"]] & ~hidden.T[tags["question"]])
     tags = tags[tag]
     tags["student"] = copy[tags["student"], seen_in]
-    points = np.where(plan.hidden[rounds], np.nan, evidence.points[students])
+    points = np.where(hidden[rounds], np.nan, evidence.points[students])
     return replace(evidence, students=("",) * len(points), points=points, tags=tags)
 
 

@@ -46,7 +46,7 @@ class Telling:
         self._ready = np.empty(evidence.points.shape)
         for question in range(len(self._questions)):
             # These leave out a skill that another of them requires, which would count twice.
-            parents = structure.parents[structure.nodes + structure.groups[question]]
+            parents = structure.parents_of(question)
             skills = [self._graph.index[Skill._make(structure.names[at][:2])] for at in parents]
             self._ready[:, question] = self._known[:, skills].prod(axis=1)
         self._rates = model.guess, model.slip
