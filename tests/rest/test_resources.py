@@ -219,7 +219,11 @@ def test_simulate_and_compare_are_jobs(ids, teacher, run_jobs):
     assert (only["outcome"], only["count"]) == ("coffee", 50)
     compared = rows(f"studies/{ids['study_id']}/compare/", {}, "comparison")
     assert {row["model"] for row in compared} == {"A", "B"}
-    assert teacher.send("PATCH", model, {"text": "("}, 200).json()["fault"]["place"] == "line 1"
+    read = {"based_on": teacher.read(model)["revision"]}
+    broken = teacher.send("PATCH", model, read | {"text": "("}, 200).json()
+    assert broken["fault"]["place"] == "line 1"
+    teacher.send("PATCH", model, read | {"text": "stale"}, 409)
+    assert teacher.read(model)["text"] == "("
 
 
 @pytest.mark.parametrize(
