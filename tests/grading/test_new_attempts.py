@@ -3,7 +3,8 @@
 import pytest
 
 from knowzones.apps.grading import api
-from knowzones.apps.responses.api import Answer, import_files, undo_import
+from knowzones.apps.responses.api import Answer, Mark, import_files, store_marks, undo_import
+from knowzones.errors import InputError
 from tests.grading.test_dealing import keyed, texts
 
 HEADER = (
@@ -103,3 +104,42 @@ def test_an_opinion_of_the_old_text_is_no_difference(question, attempt, tag, gra
     attempt("new,4")
     tag(graders[0], answers(), "011")
     assert api.differences_in(question) == []
+
+
+def test_a_mark_typed_for_an_undone_text_stays_in_the_history(course, attempt, instructor):
+    attempt("old,2")
+    second = attempt("new,")
+    [answer] = answers()
+    store_marks(course, {(answer.student_id, answer.question_id): Mark(5)}, instructor)
+    undo_import(course, second)
+    assert stored() == [("old", 2)]
+    history = api.history_of(answers()[0], instructor.memberships.get())
+    assert [version.comment for version in history[-2:]] == ["It was: new", "It was 5."]
+
+
+def test_an_opinion_of_an_undone_text_is_no_difference(course, question, attempt, tag, graders):
+    attempt("old,2")
+    tag(graders[0], answers(), "100")
+    second = attempt("new,4")
+    tag(graders[0], answers(), "011")
+    tag(graders[1], answers(), "011", kind=api.Grade.Kind.SECOND)
+    undo_import(course, second)
+    assert api.differences_in(question) == []
+
+
+def test_tags_that_a_file_replaced_are_not_lost_between_two_undos(
+    course, question, attempt, counted, instructor
+):
+    def tags(shown):
+        table = f"student,question,concept,shown\nS000,Q1,Arrays,{shown}\n"
+        return import_files(course, instructor, {"tags.csv": table.encode()}, question.exam)[0].pk
+
+    attempt("old,2")
+    tags(1)
+    corrected = tags(0)
+    second = attempt("new,4")
+    with pytest.raises(InputError, match=r"quiz\.csv was imported later"):
+        undo_import(course, corrected)
+    undo_import(course, second)
+    undo_import(course, corrected)
+    assert counted() == {"S000": "1"}

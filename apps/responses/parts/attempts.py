@@ -44,13 +44,26 @@ def undo(upload: Import, record: Record, later: Later) -> None:
     if not (rewritten := set(record["rewritten"])):
         return
     answers = Answer.objects.filter(question__in=record["questions"])
-    for pk in rewritten.intersection(answers.filter(source=None).values_list("pk", flat=True)):
-        answers.filter(pk=pk).update(source=upload)  # So that its mark goes with its text.
+    by_hand = rewritten.intersection(answers.filter(source=None).values_list("pk", flat=True))
     rewritten.intersection_update(answers.filter(source=upload).values_list("pk", flat=True))
+    rewritten |= by_hand
     judgements = _judgements(record["questions"]).exclude(source__state=Import.State.UNDONE)
-    affected = {pk for pk, answer in judgements.values_list("pk", "answer") if answer in rewritten}
-    set_current(affected.difference(record["retired"]), False)
-    set_current(affected.intersection(record["retired"]), True)
+    affected = {
+        pk: answer for pk, answer in judgements.values_list("pk", "answer") if answer in rewritten
+    }
+    retired = set(record["retired"])
+    set_current(affected.keys() - retired, False)
+    set_current(affected.keys() & retired, True)
+
+    # Written again as the upload's, a mark joins the history and then goes with its text.
+    worked_on = by_hand | {answer for pk, answer in affected.items() if pk not in retired}
+    changes = MarkChanges()
+    rows = answers.values_list("pk", "question", "student", "points", "text")
+    for pk, question, student, points, text in rows:
+        if pk in worked_on:
+            changes.changed.append((question, student, points, text))
+            changes.replaced.append((pk, points, text, upload.pk))
+    write_marks(changes, source=upload, author=upload.author)
 
 
 def _clear(run: Run, questions: list[int]) -> set[int]:

@@ -59,6 +59,12 @@ def undo(upload: Import, record: Record, later: Later) -> None:
     own = Judgement.objects.filter(source=upload)
     ids = set(own.values_list("pk", flat=True))
     refuse_if(later, lambda other: ids & set(other["replaced"]), "has tags for the same answers")
+    if record["replaced"]:  # Those could come back neither now nor with the old text.
+        exports = upload.course.imports.filter(
+            state=Import.State.APPLIED, changes__has_key="attempts"
+        )
+        attempts = [(each, each.changes["attempts"]) for each in exports.reverse()]
+        refuse_if(attempts, lambda other: ids & set(other["retired"]), "replaced those answers")
     # Where a grader has since tagged the answer by hand, theirs stands and nothing comes back.
     live = own.filter(current=True).values("answer")
     restorable = set(Judgement.objects.filter(answer__in=live).values_list("pk", flat=True))
