@@ -47,6 +47,7 @@ def test_correcting_importing_and_undoing(course, instructor, page_of):
     marks = "student;name;Seat;Q1;Q2\n0429;Zoë <b>;12;4,5;3\n0430;Li;14;2;\n"
     page.locator("[type=file]").set_input_files(payload("midterm.csv", marks, "cp1252"))
     expect(page.get_by_role("cell", name="Zoë <b>")).to_be_visible()
+    page.wait_for_load_state()  # Until its scripts have run, a choice sends nothing.
     page.get_by_label("Exam’s name").fill("Spring midterm")
     page.get_by_label("Meaning of column Seat").select_option("ignore")
     expect(page.get_by_text("2 questions, all new.")).to_be_visible()
@@ -65,6 +66,7 @@ def test_correcting_importing_and_undoing(course, instructor, page_of):
     assert dict(exam.questions.values_list("name", "maximum")) == {"Q1": 5, "Q2": 4}
 
     page.get_by_role("link", name="Uploads").click()
+    page.wait_for_load_state()
     page.locator("[type=file]").set_input_files(
         [
             payload("map.csv", "question,concept\nQ1,Arrays\n"),
