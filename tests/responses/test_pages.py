@@ -74,6 +74,7 @@ def test_correcting_importing_and_undoing(course, instructor, page_of):
         ]
     )
     expect(page.get_by_text("Question Q2 is missing from map.csv")).to_be_visible()
+    page.wait_for_load_state()
     for label in ("Import anyway", "Yes, the same student"):
         page.get_by_label(label).check()
         expect(page.locator("fieldset:not(.warning)", has_text=label)).to_be_visible()
