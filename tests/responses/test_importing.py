@@ -275,3 +275,10 @@ def test_an_exam_s_marks_uploaded_again_are_not_counted_twice(course, load, agai
         load(**corrected)
     load(**corrected, exam=course.exams.get())
     assert list(api.Answer.objects.values_list("points", flat=True)) == [1, 1]
+
+
+@pytest.mark.parametrize("filler", ["0", "unknown"])
+def test_a_filler_for_a_missing_email_joins_no_two_students(course, load, filler):
+    load(first=f"student id,email,Q1\n11,{filler},1\n")
+    load(second=f"student id,email,Q7\n12,{filler},0\n")
+    assert sorted(course.students.values_list("code", flat=True)) == ["11", "12"]

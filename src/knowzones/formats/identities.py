@@ -31,9 +31,11 @@ class Person(NamedTuple):
     def keyed(self) -> dict[Key, tuple[str, str]]:
         """Each identifier that is not blank: what it is matched by, and its scheme and value."""
         keyed: dict[Key, tuple[str, str]] = {}
-        for scheme, text in self.identifiers.items():
-            if value := text.strip():
-                keyed.setdefault(key_of(scheme, value), (scheme, value))
+        given = {scheme: text.strip() for scheme, text in self.identifiers.items() if text.strip()}
+        if len(given) > 1 and "@" not in given.get("email", "@"):
+            del given["email"]  # A filler such as "0" or "unknown" would join strangers.
+        for scheme, value in given.items():
+            keyed.setdefault(key_of(scheme, value), (scheme, value))
         return keyed
 
 
