@@ -1,7 +1,7 @@
 """A search on one research worker and on two: `python -m benchmarks.workers [LOG --by COLUMN ...]`.
 
 The services are those of docker-compose.yml, as processes. The time runs from queueing a search to
-its stored result, and is the median of three. Meanwhile the demo class changes every two seconds,
+its stored result, and is the median of five. Meanwhile the demo class changes every two seconds,
 and each refresh of its zones in the last search is timed. Without LOG, the log is simulated.
 """
 
@@ -20,7 +20,7 @@ from knowzones.engine.tracing.simulation import simulate_log
 from tests.system.server import eventually
 from tests.system.stack import composed
 
-REPEATS = 3
+REPEATS = 5
 START = """
 import time
 from pathlib import Path
