@@ -1,4 +1,4 @@
-FROM python:3.13-slim
+FROM python:3.14-slim
 
 ENV PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1 KNOWZONES_DATA_DIR=/data NUMBA_CACHE_DIR=/data/kernels
 

@@ -1,15 +1,16 @@
-# Needs only Python 3.11 or newer. Whatever is installed goes into .venv.
+# Needs only Python 3.14 or newer. Whatever is installed goes into .venv.
 
 VENV ?= .venv
 BIN := $(VENV)/bin
-NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
-PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 14))
+# .python-version names the newest Python for which every dependency has a wheel.
+PYTHON ?= $(shell for python in python$$(cat .python-version) python3 python3.15 python; do \
 	$$python -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$python && break; done)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 LAYOUT := .cache/layout
 # For checks that load Django's settings, which would otherwise make the user's data folder.
 SCRATCH := KNOWZONES_DATA_DIR=.cache/data
-PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.14 \
 	--no-header --no-annotate
 
 .PHONY: run test lint requirements check-requirements
@@ -48,7 +49,7 @@ $(PIN) $(2) --extra dev --constraint $(1)/requirements.txt --output-file $(1)/re
 endef
 
 $(BIN)/pip:
-	@test -n "$(PYTHON)" || { echo "KnowZones needs Python 3.11 or newer on PATH."; exit 1; }
+	@test -n "$(PYTHON)" || { echo "KnowZones needs Python 3.14 or newer on PATH."; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 
 $(BIN)/uv: | $(BIN)/pip

@@ -5,18 +5,16 @@ import sys
 import time
 from collections.abc import Callable
 from statistics import median
-from typing import Generic, NamedTuple, TypeVar
-
-T = TypeVar("T")
+from typing import NamedTuple
 
 
-class Timed(NamedTuple, Generic[T]):
+class Timed[T](NamedTuple):
     result: T
     seconds: float
     cpu_seconds: float  # Of this process. Far below `seconds`, it shows a busy machine.
 
 
-def timed(work: Callable[[], T], *, repeats: int = 1) -> Timed[T]:
+def timed[T](work: Callable[[], T], *, repeats: int = 1) -> Timed[T]:
     """The last result, and the median times."""
     walls, cpus = [], []
     for _ in range(repeats):

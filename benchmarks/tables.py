@@ -9,7 +9,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
     for first, *figures in lines:
-        cells = [first.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]
+        cells = [first.ljust(widths[0]), *map(str.rjust, figures, widths[1:], strict=True)]
         print(f"| {' | '.join(cells)} |")
 
 

@@ -3,15 +3,13 @@
 import math
 import os
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from urllib.parse import SplitResult, unquote, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import dj_database_url
 
 from knowzones.errors import InputError
-
-Number = TypeVar("Number", int, float)
 
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 SMTP_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
@@ -20,14 +18,6 @@ SMTP_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 class Site(NamedTuple):
     origin: str = ""
     host: str = ""
-
-
-class Smtp(NamedTuple):
-    scheme: str = ""
-    host: str = ""
-    port: int = 0
-    user: str = ""
-    password: str = ""
 
 
 def site() -> Site:
@@ -42,14 +32,21 @@ def site() -> Site:
     return Site(f"{url.scheme}://{host}" + ("" if usual else f":{url.port}"), host)
 
 
-def smtp() -> Smtp:
+def smtp() -> dict[str, Any]:
+    """The options of Django's SMTP backend, or none if no mail is to be sent."""
     url = _url("KNOWZONES_SMTP_URL", "smtp://user:password@mail.example.edu:587", *SMTP_PORTS)
     if url is None:
-        return Smtp()
+        return {}
     if not site().origin:
         raise InputError("KNOWZONES_SMTP_URL needs KNOWZONES_URL, for the links in its emails.")
-    user, password = unquote(url.username or ""), unquote(url.password or "")
-    return Smtp(url.scheme, url.hostname or "", url.port or SMTP_PORTS[url.scheme], user, password)
+    return {
+        "host": url.hostname,
+        "port": url.port or SMTP_PORTS[url.scheme],
+        "username": unquote(url.username or ""),
+        "password": unquote(url.password or ""),
+        "use_tls": url.scheme == "smtp",
+        "use_ssl": url.scheme == "smtps",
+    }
 
 
 def identity_provider() -> dict[str, str] | None:
@@ -76,7 +73,7 @@ def database() -> dict[str, Any] | None:
     raise InputError("DATABASE_URL must look like postgres://user:password@host:5432/knowzones")
 
 
-def positive(name: str, default: Number) -> Number:
+def positive[Number: (int, float)](name: str, default: Number) -> Number:
     """A whole number, if the default is one."""
     with suppress(ValueError):
         number = type(default)(os.environ.get(name, "").strip() or default)
@@ -89,7 +86,7 @@ def positive(name: str, default: Number) -> Number:
 def time_zone() -> str:
     try:
         return ZoneInfo(os.environ.get("KNOWZONES_TIME_ZONE") or "UTC").key
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except ZoneInfoNotFoundError, ValueError, OSError:
         raise InputError("KNOWZONES_TIME_ZONE must be a name such as Europe/Paris.") from None
 
 

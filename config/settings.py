@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from django.utils.csp import CSP
 from platformdirs import user_data_path
 
 from knowzones.errors import InputError
@@ -37,11 +38,19 @@ if PUBLIC_URL.startswith("https:"):
 # Joining the browsers' HSTS preload list is hard to undo, and is for the domain's owner to decide.
 SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
+# No inline script or style, and nothing from another host.
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:", "blob:"],
+    "object-src": [CSP.NONE],
+    "base-uri": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "frame-ancestors": [CSP.NONE],
+}
+
 _smtp = environment.smtp()
-EMAIL_HOST, EMAIL_PORT = _smtp.host, _smtp.port
-EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _smtp.user, _smtp.password
-EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp.scheme == "smtp", _smtp.scheme == "smtps"
-EMAIL_TIMEOUT = 20
+SENDS_EMAIL = bool(_smtp)
+MAILERS = {"default": {"OPTIONS": _smtp | {"timeout": 20}}}
 DEFAULT_FROM_EMAIL = os.environ.get("KNOWZONES_EMAIL_FROM") or f"knowzones@{_site.host}"
 
 INSTALLED_APPS = [
@@ -76,7 +85,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "knowzones.apps.courses.middleware.content_security_policy",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
+    "knowzones.apps.courses.middleware.no_caching",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -127,7 +137,6 @@ else:
             },
         }
     }
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 JOBS_EACH = environment.positive("KNOWZONES_JOBS_EACH", 10)
 JOB_MINUTES = environment.positive("KNOWZONES_JOB_MINUTES", 480.0)

@@ -24,7 +24,7 @@ ERRAND = "sign_in_errand"  # In the session: why the visitor went to the provide
 
 @login_not_required
 def forgotten(request: HttpRequest) -> HttpResponse:
-    form = ForgottenForm(request.POST or None) if settings.EMAIL_HOST else None
+    form = ForgottenForm(request.POST or None) if settings.SENDS_EMAIL else None
     if form is not None and form.is_valid():
         try:
             throttling.count_attempt(throttling.RESET, form.cleaned_data["email"], request)

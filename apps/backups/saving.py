@@ -3,7 +3,7 @@
 import json
 import os
 import tempfile
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
@@ -90,7 +90,7 @@ def _write_table(archive: ZipFile, name: str, table: schema.Table) -> dict[str, 
     if binary:
         rows = (with_files_written(*numbered) for numbered in enumerate(rows))
     count = parts = 0
-    while part := list(islice(rows, size)):
+    for part in batched(rows, size, strict=False):
         archive.writestr(part_name(name, parts), json.dumps(part, default=str))
         count, parts = count + len(part), parts + 1
     last_id = schema.last_id(table)

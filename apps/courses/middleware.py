@@ -1,4 +1,4 @@
-"""What every response shares: its security policy, and how it turns away the signed out."""
+"""What every response shares: it is not cached, and how it turns away the signed out."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,23 +8,16 @@ from django.http import HttpRequest, HttpResponse
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-POLICY = (
-    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'"
-)
 
+def no_caching(get_response: Handler) -> Handler:
+    """After signing out on a shared computer, Back must not show students' results."""
 
-def content_security_policy(get_response: Handler) -> Handler:
-    """Allow no inline script or style, and nothing from another host."""
-
-    def with_policy(request: HttpRequest) -> HttpResponse:
+    def uncached(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", POLICY)
-        # After signing out on a shared computer, Back must not show students' results.
         response.headers.setdefault("Cache-Control", "no-store")
         return response
 
-    return with_policy
+    return uncached
 
 
 class SignInRequired(middleware.LoginRequiredMiddleware):

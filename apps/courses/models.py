@@ -5,10 +5,10 @@ from django.db import models
 
 
 class UserManager(BaseUserManager["User"]):
-    def get_by_natural_key(self, username: str | None) -> "User":
+    def get_by_natural_key(self, username: str | None) -> User:
         return self.get(email=(username or "").lower())
 
-    def create_user(self, email: str, name: str, password: str | None = None) -> "User":
+    def create_user(self, email: str, name: str, password: str | None = None) -> User:
         user = User(email=email.lower(), name=name)
         user.set_password(password)
         user.save()

@@ -38,7 +38,7 @@ class Choices:
     skill_page: str
 
     @classmethod
-    def of(cls, query: Mapping[str, object]) -> "Choices":
+    def of(cls, query: Mapping[str, object]) -> Choices:
         def text(name: str) -> str:
             return str(query.get(name, ""))
 
@@ -131,7 +131,11 @@ class Grid:
         shown = np.isin(zones, self.lens.zones)
         known, not_known = self._sides(self.overview.student_counts[rows])
         for n, (person, row) in enumerate(zip(self.student_page, rows, strict=True)):
-            cells = map(_cell, *(each[n].tolist() for each in (zones, shown, doubtful, figures)))
+            cells = map(
+                _cell,
+                *(each[n].tolist() for each in (zones, shown, doubtful, figures)),
+                strict=True,
+            )
             yield Row(
                 person,
                 bool(self.result.assessed[row]),

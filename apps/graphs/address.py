@@ -24,7 +24,7 @@ class Address:
     reach: str  # A key of `REACHES`, or empty.
 
     @classmethod
-    def of(cls, course: Course, query: QueryDict) -> "Address":
+    def of(cls, course: Course, query: QueryDict) -> Address:
         given = {name: str(value) for name, value in query.dict().items()}
         dimension, reach, pk = (given.get(name, "") for name in ("dimension", "reach", "concept"))
         chosen = pk.isdecimal() and len(pk) < 18

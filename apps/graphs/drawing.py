@@ -69,7 +69,7 @@ def draw(nodes: Iterable[Node], edges: Iterable[Edge], *, title: str) -> SafeStr
     ends = tuple((place[edge.start], place[edge.end]) for edge in edges)
     layout = lay_out(sizes, ends)
     width, height = math.ceil(layout.width), math.ceil(layout.height)
-    arrows = "".join(map(_edge, edges, ends, layout.curves))
+    arrows = "".join(map(_edge, edges, ends, layout.curves, strict=True))
     # The order of the markup is the order of the Tab key: prerequisites come first.
     order = sorted(
         range(len(nodes)),

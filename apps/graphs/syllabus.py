@@ -26,7 +26,7 @@ class Section:
 
     title: str
     concepts: list[str]
-    sections: list["Section"]
+    sections: list[Section]
     locators: dict[str, str] = field(default_factory=dict)  # By concept, where there is one.
 
     def all_concepts(self) -> Iterator[str]:

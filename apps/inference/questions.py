@@ -16,5 +16,7 @@ def question_rates(result: Result) -> dict[int, QuestionRates]:
     model = result.assessment.model
     if model is None:
         return {}
-    rates = map(QuestionRates, model.guess.tolist(), model.slip.tolist(), model.marks.tolist())
+    rates = map(
+        QuestionRates, model.guess.tolist(), model.slip.tolist(), model.marks.tolist(), strict=True
+    )
     return {pk: each for pk, each in zip(result.question_ids, rates, strict=True) if each.marks}

@@ -54,7 +54,7 @@ class Result:
         """For each row, whether the student has any evidence."""
         return np.count_nonzero(self.assessment.zones != Zone.NONE.value, axis=1) > 0
 
-    def without(self, student_id: int) -> "Result":
+    def without(self, student_id: int) -> Result:
         row, before = self.rows[student_id], self.assessment
         tags = before.evidence.tags[before.evidence.tags["student"] != row]
         tags["student"] -= tags["student"] > row

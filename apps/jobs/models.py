@@ -74,7 +74,7 @@ class Job(models.Model):
         return self.state in LIVE
 
     @property
-    def latest_children(self) -> "models.QuerySet[Job]":
+    def latest_children(self) -> models.QuerySet[Job]:
         """The children of the latest round, in the order in which they were handed out."""
         return self.children.filter(handed_out_by=self.last_fan_out).order_by("pk")
 

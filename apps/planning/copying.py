@@ -1,7 +1,7 @@
 """A course again for a new term: what the instructor made, and nothing about any student."""
 
 import datetime
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Model, QuerySet
@@ -10,8 +10,6 @@ from ..courses.api import Course, User, changing, create_course, lock
 from ..exams.api import Question, QuestionSkill
 from ..graphs.api import Occurrence
 from ..inference.api import change_settings, settings_of
-
-Row = TypeVar("Row", bound=Model)
 
 
 @transaction.atomic
@@ -49,7 +47,7 @@ def copy_course(
     return copy
 
 
-def _copy(rows: QuerySet[Row], ids: dict[type[Model], dict[int, int]]) -> list[Row]:
+def _copy[Row: Model](rows: QuerySet[Row], ids: dict[type[Model], dict[int, int]]) -> list[Row]:
     """Save the rows anew, pointing at the copies of what they pointed at, and note their ids."""
     model, copies = rows.model, list(rows.order_by("pk"))
     keys: list[Any] = [field for field in model._meta.concrete_fields if field.is_relation]

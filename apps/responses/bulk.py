@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import batched, chain
 from typing import Any
 
 import numpy as np
@@ -31,12 +31,11 @@ def insert(
     """Insert rows of values that the database's driver takes as they are."""
     target = _target(model, fields)
     start = f"INSERT INTO {target}"
-    rows = iter(rows)
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             # Starting a statement costs more than storing a row, so each takes many.
             row = f"({', '.join('?' * len(fields))})"
-            while chunk := list(islice(rows, SQLITE_ROWS_AT_ONCE)):
+            for chunk in batched(rows, SQLITE_ROWS_AT_ONCE, strict=False):
                 sql = f"{start} VALUES {', '.join([row] * len(chunk))} {clause}"
                 cursor.cursor.connection.execute(sql, list(chain.from_iterable(chunk)))
             return
@@ -53,7 +52,7 @@ def insert(
         # psycopg2's executemany makes a round trip for each row; arrays make one for them all.
         types = {field.column: field.db_type(connection) for field in model._meta.fields}
         arrays = ", ".join(f"%s::{types[field]}[]" for field in fields)
-        while chunk := list(islice(rows, ROWS_AT_ONCE)):
+        for chunk in batched(rows, ROWS_AT_ONCE, strict=False):
             columns = [list(column) for column in zip(*chunk, strict=True)]
             cursor.execute(f"{start} SELECT * FROM unnest({arrays}) {clause}", columns)
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from itertools import islice
+from itertools import batched
 from typing import NamedTuple
 
 from django.db.models import F, Max
@@ -114,8 +114,7 @@ def standing_judgements(question_ids: Collection[int]) -> dict[Cell, list[Standi
 
 
 def set_current(judgement_ids: Iterable[int], current: bool) -> None:
-    judgement_ids = iter(judgement_ids)
-    while chunk := list(islice(judgement_ids, IDS_AT_ONCE)):
+    for chunk in batched(judgement_ids, IDS_AT_ONCE, strict=False):
         Judgement.objects.filter(pk__in=chunk).update(current=current)
 
 

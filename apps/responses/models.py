@@ -9,7 +9,7 @@ from ..graphs.api import Concept
 
 
 class ImportManager(models.Manager["Import"]):
-    def get_queryset(self) -> models.QuerySet["Import"]:
+    def get_queryset(self) -> models.QuerySet[Import]:
         return super().get_queryset().defer("data")
 
 

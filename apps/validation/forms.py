@@ -7,7 +7,7 @@ from .drafting import MOST_CHOSEN
 
 
 class DesignForm(forms.Form):
-    exam: "forms.ModelChoiceField[Any]" = forms.ModelChoiceField(
+    exam: forms.ModelChoiceField[Any] = forms.ModelChoiceField(
         None, required=False, empty_label="Every exam of the course", label="Questions from"
     )
     count = forms.IntegerField(

@@ -1,7 +1,7 @@
 """Starting, computing, keeping and reading the studies of a course's newest run."""
 
 from collections.abc import Callable
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -22,10 +22,8 @@ from .models import ClassStudy, Stored, StudentStudy
 JOB = "validation"
 CHARTS_KEPT = 500  # Students whose charts a study of the class stores. Others' are made on demand.
 
-Findings = TypeVar("Findings")
 
-
-class Standing(NamedTuple, Generic[Findings]):
+class Standing[Findings](NamedTuple):
     findings: Findings | None
     stored: Stored | None
     outdated: bool  # Whether the course has changed since.
@@ -95,7 +93,7 @@ def store(job: jobs.Job, computed: Computed) -> None:
     )
 
 
-def _standing(
+def _standing[Findings](
     course: Course,
     student: Student | None,
     studies: QuerySet[Stored],

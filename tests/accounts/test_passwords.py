@@ -45,7 +45,7 @@ def test_guessing_from_many_addresses_ends_with_a_printed_link(client, grader):
 
 
 def test_an_emailed_link_works_once(client, client_of, grader, settings, mailoutbox):
-    settings.EMAIL_HOST, settings.PUBLIC_URL = "127.0.0.1", "https://knowzones.example.edu"
+    settings.SENDS_EMAIL, settings.PUBLIC_URL = True, "https://knowzones.example.edu"
     elsewhere = client_of(grader)
     for email in ("nobody@example.edu", grader.email):
         assert "on its way" in client.post("/reset/", {"email": email}, follow=True).text

@@ -5,6 +5,7 @@ import subprocess
 from functools import partial
 
 import pytest
+from django.core.mail.backends import smtp
 
 from knowzones.config import environment
 from knowzones.errors import InputError
@@ -68,7 +69,9 @@ def test_sound_ones_are_read(given):
     mail = {"KNOWZONES_SMTP_URL": "smtps://me%40x:a%2Fb@mail.example.edu"}
     database = {"DATABASE_URL": "postgresql:///zones?sslmode=require"}
     given(SITE | ISSUER | CLIENT | mail | database | {"KNOWZONES_N": " 3 "})
-    assert environment.smtp() == ("smtps", "mail.example.edu", 465, "me@x", "a/b")
+    mailer = smtp.EmailBackend(alias="default", **environment.smtp())
+    assert (mailer.host, mailer.port, mailer.use_ssl) == ("mail.example.edu", 465, True)
+    assert (mailer.username, mailer.password) == ("me@x", "a/b")
     assert environment.identity_provider()["client_secret"] == "hunter2"
     assert environment.database()["OPTIONS"] == {"connect_timeout": 10, "sslmode": "require"}
     assert (whole(), environment.time_zone()) == (3, "UTC")

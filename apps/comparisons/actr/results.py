@@ -43,7 +43,11 @@ class RunResults(Downloads):
     def report(self) -> Report:
         report = self.stored["report"]
         sections = [
-            Section(section["title"], section["lead"], list(map(_block, kinds, section["blocks"])))
+            Section(
+                section["title"],
+                section["lead"],
+                list(map(_block, kinds, section["blocks"], strict=True)),
+            )
             for section, kinds in zip(report["sections"], self.stored["kinds"], strict=True)
         ]
         return Report(**report | {"sections": sections})

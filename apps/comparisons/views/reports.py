@@ -24,7 +24,10 @@ def table_of(table: Table, most: int = MOST_ROWS) -> dict[str, Any]:
     return {
         "kind": table.kind,
         "columns": table.columns,
-        "rows": [list(map(_shown, row, table.columns, underlined)) for row in table.rows[:most]],
+        "rows": [
+            list(map(_shown, row, table.columns, underlined, strict=True))
+            for row in table.rows[:most]
+        ],
         "total": len(table.rows),
     }
 

@@ -41,7 +41,7 @@ class Run:
     # Set where the run will be rolled back and no later file reads its bulk of rows.
     rehearsal: bool = False
     error: InputError | None = None
-    earlier: Sequence["Run"] = ()  # The files of this upload that were applied before it.
+    earlier: Sequence[Run] = ()  # The files of this upload that were applied before it.
 
     # In the order of the reading's students and questions. A map may serve several exams.
     student_ids: list[int] = field(default_factory=list)

@@ -5,7 +5,7 @@ import os
 
 def usable_cores() -> int:
     """A container or `taskset` may allow fewer than the machine has."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def keep_blas_to_one_thread() -> None:

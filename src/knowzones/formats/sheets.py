@@ -328,7 +328,7 @@ def _column_number(letters: bytes) -> int:
 def _opening_workbook(file: str) -> Iterator[None]:
     try:
         yield
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except InputError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:  # A panic in calamine's Rust is no `Exception`.
         cause = "this is not a workbook, or it is damaged or locked with a password"

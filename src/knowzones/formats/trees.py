@@ -1,12 +1,10 @@
 """XML from a user: entities off, and namespaces set aside."""
 
-from typing import TypeAlias
-
 from lxml import etree
 
 from knowzones.errors import InputError
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 
 
 def parse(data: bytes, file: str) -> Element:

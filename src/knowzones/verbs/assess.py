@@ -259,5 +259,5 @@ def _settings(
     return Settings(method or "published", Settings.prior if prior is None else prior, error)
 
 
-def _coded(codes: np.ndarray, names: Sequence[str]) -> "pd.Categorical[str]":
+def _coded(codes: np.ndarray, names: Sequence[str]) -> pd.Categorical[str]:
     return pd.Categorical.from_codes(codes.ravel(), pd.Index(names))

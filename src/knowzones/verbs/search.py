@@ -149,7 +149,7 @@ def search(
         try:
             run(state, threads, lambda done, step: progress(0.02 + 0.93 * done, step))
             progress(0.95, "Fitting the best to the whole log")
-        except (Cancelled, KeyboardInterrupt):
+        except Cancelled, KeyboardInterrupt:
             if not state.done:
                 raise
             progress = silent

@@ -206,7 +206,7 @@ class Simulator:
 
     def _blocks(
         self, numbers: np.ndarray, key: int, starts: range, threads: int
-    ) -> Generator[_Block, None, None]:
+    ) -> Generator[_Block]:
         """In order, and cut in the same places whatever the number of threads."""
 
         def block(start: int) -> _Block:

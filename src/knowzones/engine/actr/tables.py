@@ -109,7 +109,7 @@ class Machine(NamedTuple):
     state: np.ndarray
     log: np.ndarray  # Empty unless the run is watched.
 
-    def copy(self) -> "Machine":
+    def copy(self) -> Machine:
         return Machine(*(table.copy() for table in self))
 
 

@@ -34,7 +34,7 @@ class Times(NamedTuple):
     total: int = 0
     squares: int = 0
 
-    def plus(self, other: Self) -> "Times":
+    def plus(self, other: Self) -> Times:
         return Times(self.runs + other.runs, self.total + other.total, self.squares + other.squares)
 
     @property

@@ -20,7 +20,7 @@ class Groups:
         parts = [[column.labels[code] for code in column.codes.tolist()] for column in self.columns]
         return [" + ".join(labels) for labels in zip(*parts, strict=True)] or [""]
 
-    def find(self, others: "Groups") -> NDArray[np.int32]:
+    def find(self, others: Groups) -> NDArray[np.int32]:
         """The position here of each of `others`, which may be of another log; -1 where absent."""
         together = []
         for own, other in zip(self.columns, others.columns, strict=True):
@@ -43,7 +43,7 @@ class Grouping:
     example: NDArray[np.int32]  # A row of each group.
 
     @classmethod
-    def of(cls, columns: Sequence[Coded], rows: NDArray[np.int32]) -> "Grouping":
+    def of(cls, columns: Sequence[Coded], rows: NDArray[np.int32]) -> Grouping:
         coded = [(column.codes[rows], len(column.labels)) for column in columns]
         of_row, count = _number(coded, len(rows))
         example = np.zeros(count, np.int32)

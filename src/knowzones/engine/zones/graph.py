@@ -77,7 +77,7 @@ class SkillGraph:
         self.order = tuple(TopologicalSorter(dict(enumerate(self.requires))).static_order())
 
     @classmethod
-    def of(cls, evidence: Evidence) -> "SkillGraph":
+    def of(cls, evidence: Evidence) -> SkillGraph:
         tested = (skill for question in evidence.questions for skill in question.skills)
         return cls(evidence.links, tested)
 

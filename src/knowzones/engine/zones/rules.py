@@ -124,4 +124,4 @@ class Zoning:
 
 
 def _either(first: list[Cohort], second: list[Cohort]) -> list[Cohort]:
-    return list(map(or_, first, second))
+    return list(map(or_, first, second, strict=True))

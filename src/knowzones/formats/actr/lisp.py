@@ -31,7 +31,7 @@ class Form:
 
     line: int
     atom: Value = None
-    items: list["Form"] | None = field(default=None, repr=False)
+    items: list[Form] | None = field(default=None, repr=False)
 
     @property
     def symbol(self) -> str:
@@ -64,7 +64,7 @@ class Form:
             raise self.refusal(f"{of} must be a number, and is {self}")
         return self.atom
 
-    def parts(self, expected: str, *sizes: int) -> list["Form"]:
+    def parts(self, expected: str, *sizes: int) -> list[Form]:
         if not self.items or (sizes and len(self.items) not in sizes):
             raise self.refusal(f"expected {expected}, and found {self}")
         return self.items
@@ -83,7 +83,7 @@ class Form:
             raise self.refusal(f"the variable {self} can stand only in a production")
         return term
 
-    def unquoted(self) -> "Form | None":
+    def unquoted(self) -> Form | None:
         """The chunk or name that `'x` and `(car (define-chunks x))` would evaluate to."""
         match self.items:
             case [Form(atom="'"), quoted]:

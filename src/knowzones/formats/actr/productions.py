@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 from knowzones.engine.actr.compiler import QUERIES
 from knowzones.engine.actr.model import BUFFERS, Clause, Production, Slot, Term, Variable
@@ -10,7 +9,6 @@ from knowzones.engine.actr.tables import OPTIONS, RELATIONS
 from knowzones.formats.actr.chunks import Types, without_documentation
 from knowzones.formats.actr.lisp import Form, refusal
 
-T = TypeVar("T")
 _OPENER = re.compile(r"[=?+*@-][^<=>]+>|![^!]+!")
 
 
@@ -41,7 +39,7 @@ def read_production(form: Form, types: Types, version: int) -> Production:
     return Production(name, conditions, tuple(actions), {}, stops, outputs, form.line)
 
 
-def _repeated(items: Iterable[T], key: Callable[[T], str]) -> T | None:
+def _repeated[T](items: Iterable[T], key: Callable[[T], str]) -> T | None:
     seen = set()
     for item in items:
         if key(item) in seen:

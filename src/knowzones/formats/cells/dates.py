@@ -28,7 +28,7 @@ def parse_moment(text: str) -> datetime.datetime | None:
         return None
     try:
         return parser.parse(text, default=DEFAULTS[0], dayfirst="day" in orders, ignoretz=True)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return None
 
 

@@ -18,7 +18,7 @@ class Attributes:
     key_position: int
 
     @classmethod
-    def of(cls, table: LogTable, log: LogTable) -> "Attributes":
+    def of(cls, table: LogTable, log: LogTable) -> Attributes:
         """Keyed by the table's first column that the log also has."""
         guessed = table.layout.positions(table.header)
         for position, header in enumerate(table.header):

@@ -34,7 +34,7 @@ class Section:
                 hint = f"Did you mean {close[0]}?" if close else f"Known: {', '.join(keys)}"
                 raise self.error(key, f"there is no such setting here. {hint}")
 
-    def section(self, key: str) -> "Section":
+    def section(self, key: str) -> Section:
         values = self._typed(key, {}, Mapping, "a table")
         return Section(values, self.file, f"{self.path}.{key}".strip("."))
 

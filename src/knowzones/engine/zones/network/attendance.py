@@ -6,6 +6,7 @@ of its item, which has the same rule and depends on the present.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -60,8 +61,7 @@ class Attendance:
 def _seen(structure: Structure, scores: Scores) -> NDArray[np.bool_]:
     """Nodes by students: whether a tag on it has a score, or a mark of a question that tests it."""
     seen = np.zeros((structure.nodes, scores.shape[1]), bool)
-    ends = [*structure.first_tags[1:], len(scores)]
-    for mark, tags in enumerate(map(range, structure.first_tags, ends)):
-        for tag in tags:
+    for mark, (first, end) in enumerate(pairwise([*structure.first_tags, len(scores)])):
+        for tag in range(first, end):
             seen[structure.parents_of(tag)[0]] |= ~np.isnan(scores[[mark, tag]]).all(axis=0)
     return seen

@@ -35,7 +35,7 @@ class Elimination(NamedTuple):
     @classmethod
     def plan(
         cls, parents: Sequence[tuple[int, ...]], nodes: int, most_products: float
-    ) -> "Elimination | None":
+    ) -> Elimination | None:
         """None if a student would cost more than `most_products` at each ability."""
         scopes = [[*each, at] if at < nodes else list(each) for at, each in enumerate(parents)]
         order = _order(scopes, nodes, most_products)

@@ -1,6 +1,7 @@
 """A learnt model applied to evidence."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise, starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,7 +68,7 @@ def posterior(
 
     edges = np.linspace(0, students, block_count(students) + 1).astype(int).tolist()
     with thread_pool() as pool:
-        for done in pool.map(solve, map(slice, edges, edges[1:])):
+        for done in pool.map(solve, starmap(slice, pairwise(edges))):
             progress(done / students, "Inferring probabilities")
     for item, copy, some in attendance.moves:
         if item < questions:

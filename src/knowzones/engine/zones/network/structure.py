@@ -50,7 +50,7 @@ class Structure:
     names: list[tuple[object, ...]]  # For each rule; the same in any order of the skills.
 
     @classmethod
-    def of(cls, evidence: Evidence, graph: SkillGraph, sittings: frozenset[Sitting]) -> "Structure":
+    def of(cls, evidence: Evidence, graph: SkillGraph, sittings: frozenset[Sitting]) -> Structure:
         questions = evidence.questions
         tested = {graph.index[skill] for question in questions for skill in question.skills}
         ancestors = _ancestors(graph)
@@ -105,7 +105,7 @@ class Structure:
             ],
         )
 
-    def with_copies(self, copies: Sequence[tuple[int, tuple[int, ...]]]) -> "Structure":
+    def with_copies(self, copies: Sequence[tuple[int, tuple[int, ...]]]) -> Structure:
         """Each is an item, and as many parents as it has."""
         group = {parents: at for at, parents in enumerate(self.parents[self.nodes :])}
         groups = [group.setdefault(parents, len(group)) for _, parents in copies]

@@ -21,7 +21,7 @@ class Checks:
     questions: list[QuestionCheck]
 
     @classmethod
-    def of(cls, evidence: Evidence, graph: SkillGraph) -> "Checks":
+    def of(cls, evidence: Evidence, graph: SkillGraph) -> Checks:
         everyone = assessed(evidence)
         sample = only(evidence, drawn(everyone, MOST_STUDENTS))
         sizes = map(len, (sample.students, everyone, evidence.links, evidence.questions))

@@ -45,7 +45,7 @@ class Plan:
     hidden: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, evidence: Evidence) -> "Plan":
+    def of(cls, evidence: Evidence) -> Plan:
         used = answered(evidence).any(axis=0)
         direct = np.array([question.purpose == "direct" for question in evidence.questions], bool)
         # Students learn, so a later exam says what they knew later.

@@ -115,7 +115,7 @@ def read_attempts(
             (int(marks.student[at]), int(marks.question[at])): float(cut[at])
             for at in np.flatnonzero(cut)
         },
-        answers=tuple(map(AnswerEntry, *columns)),
+        answers=tuple(map(AnswerEntry, *columns, strict=True)),
     )
 
 

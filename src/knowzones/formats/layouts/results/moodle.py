@@ -103,7 +103,10 @@ def read_responses(fields: Fields) -> Reading:
     }
     numbers = list(range(1, min(max((n for _, n in columns), default=0), len(table.header)) + 1))
     blank = np.full(len(table), "", dtype=object)
-    slots = [map(Response, *(columns.get((role, n), blank) for role in SLOT)) for n in numbers]
+    slots = [
+        map(Response, *(columns.get((role, n), blank) for role in SLOT), strict=True)
+        for n in numbers
+    ]
     rows = list(zip(*slots, strict=True))
     if not rows:
         raise table.header_error("no column is headed like “Response 1”")
