@@ -30,7 +30,7 @@ LABELS = {
 }
 
 
-def share(part: int, whole: int) -> str:
+def share(part: int | np.integer, whole: int | np.integer) -> str:
     """A percentage that is 0 only for none and 100 only for all."""
     if not whole:
         return "–"

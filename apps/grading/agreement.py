@@ -89,7 +89,7 @@ def differences_in(question: Question) -> list[Difference]:
             found[answer] = current + others
 
     # What was graded as one group is settled as one, though the sample may hold only part of it.
-    tokens = {opinions[0].token for opinions in found.values()} - {None}
+    tokens = {token for opinions in found.values() if (token := opinions[0].token)}
     together = Judgement.objects.filter(
         answer__question=question, current=True, grade__token__in=tokens
     )

@@ -52,7 +52,7 @@ def save(member: Membership, work: Save) -> Saved:
         skills_revision=F("question__revision"), maximum=F("question__maximum")
     )
     earlier = Grade.objects.filter(
-        token__in=[work.token, work.follows], judgement__author=member.user_id
+        token__in=[*filter(None, [work.token, work.follows])], judgement__author=member.user_id
     ).values_list("token", "kind", "judgement__answer", "judgement__base_revision")
     # Every writer of tags, marks and skills holds the course's row, so what is read here holds.
     with changing(member.course):

@@ -54,7 +54,7 @@ def run(job_id: int, *, heartbeat: bool = True) -> None:
             raise  # No fault of the job's, so it is left for the sweeper to retry.
         log.exception("Job %s (%s) crashed", job.pk, job.kind)
         end(claimed, State.FAILED, error=CRASHED)
-    resume_if_ready(Job.objects.filter(pk__in=[job.pk, job.parent_id]))
+    resume_if_ready(Job.objects.filter(pk__in=[*filter(None, [job.pk, job.parent_id])]))
 
 
 def _database_unavailable(error: Exception) -> bool:

@@ -41,7 +41,7 @@ def insert(
             return
         if not clause:
             # COPY is the fastest way in, but cannot settle a conflict. csv writes None as "".
-            nullable = [f.column for f in model._meta.fields if f.null and f.column in fields]
+            nullable = [f.attname for f in model._meta.fields if f.null and f.attname in fields]
             nulls = f", FORCE_NULL ({', '.join(nullable)})" if nullable else ""
             text = io.StringIO()
             csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)

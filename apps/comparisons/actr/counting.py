@@ -39,7 +39,7 @@ def count_job_of(study: Study, reading: Reading) -> Job | None:
 def items_of(study: Study, reading: Reading) -> dict[str, list[Item]] | None:
     """By model, as overruled now. None until the study as it stands has been counted."""
     job = count_job_of(study, reading)
-    if job is None or job.state != State.DONE:
+    if job is None or job.state != State.DONE or job.result is None:
         return None
     simulated = reading.design.simulated
     return {

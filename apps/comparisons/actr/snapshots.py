@@ -19,7 +19,7 @@ def pack(files: Iterable[Source]) -> bytes:
     return packed.getvalue()
 
 
-def unpack(snapshot: bytes) -> dict[str, Source]:
+def unpack(snapshot: bytes | memoryview) -> dict[str, Source]:
     with ZipFile(io.BytesIO(snapshot)) as archive:
         return {name: Source(name, archive.read(name)) for name in archive.namelist()}
 

@@ -23,7 +23,8 @@ def estimates(
     entrant: Simulated, data: Observations, point: Floats, predicted: Floats, slopes: Floats
 ) -> list[Estimate]:
     """From the Fisher information at the fit: sum of weight * slope * slope over the cells."""
-    variance = max(float(data.time_error(predicted)) / max(data.timed.sum() - len(point), 1), 1e-6)
+    freedom = max(int(data.timed.sum()) - len(point), 1)
+    variance = max(float(data.time_error(predicted)) / freedom, 1e-6)
     weights = np.where(data.timed, predicted**2 / variance, data.totals * predicted)
     information = (slopes * weights) @ slopes.T + BOUNDS_ALONE * np.eye(len(point))
     covariance = np.linalg.inv(information)

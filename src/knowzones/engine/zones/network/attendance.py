@@ -36,7 +36,8 @@ class Attendance:
 
         copies: list[tuple[int, tuple[int, ...]]] = []
         moves = []
-        for item in np.union1d(np.arange(len(structure.first_tags)), answered_items(scores)):
+        items = np.union1d(np.arange(len(structure.first_tags)), answered_items(scores))
+        for item in items.tolist():
             parents = list(structure.parents_of(item))
             if not len(students := np.flatnonzero(latest[parents].any(axis=0))):
                 continue

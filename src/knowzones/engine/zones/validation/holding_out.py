@@ -138,7 +138,8 @@ def _cases(
         question, skills = pieces.question[piece], pieces.skills[piece]
         students = np.flatnonzero((pieces.passed[piece] | pieces.failed[piece]) & taking[:, round_])
         copies = copy[students, round_]
-        zones, known = (table[np.ix_(copies, skills)] for table in inferred[:2])
+        cells = np.ix_(copies, skills)
+        zones, known = inferred.zones[cells], inferred.known[cells]
         cases = np.zeros(zones.shape, CASE)
         cases["student"], cases["passed"] = (
             judged[students, None],
