@@ -15,6 +15,9 @@ from numpy.typing import NDArray
 
 ROWS_AT_ONCE = 20_000
 SQLITE_ROWS_AT_ONCE = 100  # Within the 999 parameters that any build of SQLite allows.
+ROWS_WORTH_PLANNING = 100  # Fewer are quick under any plan.
+
+type Rows = Iterable[Sequence[Any]]
 
 
 def array_of(rows: QuerySet[Any], **types: str) -> NDArray[np.void]:
@@ -25,36 +28,66 @@ def array_of(rows: QuerySet[Any], **types: str) -> NDArray[np.void]:
         return np.fromiter(cursor.cursor, np.dtype(list(types.items())))
 
 
-def insert(
-    model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]], clause: str = ""
-) -> None:
+def insert(model: type[Model], fields: Sequence[str], rows: Rows, clause: str = "") -> None:
     """Insert rows of values that the database's driver takes as they are."""
-    target = _target(model, fields)
-    start = f"INSERT INTO {target}"
+    if connection.vendor == "sqlite":
+        _insert_values(model, fields, rows, clause)
+    elif clause:
+        _tell_planner(model, _insert_arrays(model, fields, rows, clause))
+    else:
+        _tell_planner(model, _copy(model, fields, rows))
+
+
+def _insert_values(model: type[Model], fields: Sequence[str], rows: Rows, clause: str) -> None:
+    """Starting a statement costs SQLite more than storing a row, so each takes many."""
+    start, row = f"INSERT INTO {_target(model, fields)}", f"({', '.join('?' * len(fields))})"
     with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            # Starting a statement costs more than storing a row, so each takes many.
-            row = f"({', '.join('?' * len(fields))})"
-            for chunk in batched(rows, SQLITE_ROWS_AT_ONCE, strict=False):
-                sql = f"{start} VALUES {', '.join([row] * len(chunk))} {clause}"
-                cursor.cursor.connection.execute(sql, list(chain.from_iterable(chunk)))
-            return
-        if not clause:
-            # COPY is the fastest way in, but cannot settle a conflict. csv writes None as "".
-            nullable = [f.attname for f in model._meta.fields if f.null and f.attname in fields]
-            nulls = f", FORCE_NULL ({', '.join(nullable)})" if nullable else ""
-            text = io.StringIO()
-            csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
-            text.seek(0)
-            with connection.wrap_database_errors:
-                cursor.copy_expert(f"COPY {target} FROM STDIN (FORMAT csv{nulls})", text)
-            return
-        # psycopg2's executemany makes a round trip for each row; arrays make one for them all.
-        types = {field.column: field.db_type(connection) for field in model._meta.fields}
-        arrays = ", ".join(f"%s::{types[field]}[]" for field in fields)
+        for chunk in batched(rows, SQLITE_ROWS_AT_ONCE, strict=False):
+            sql = f"{start} VALUES {', '.join([row] * len(chunk))} {clause}"
+            cursor.cursor.connection.execute(sql, list(chain.from_iterable(chunk)))
+
+
+def _copy(model: type[Model], fields: Sequence[str], rows: Rows) -> int:
+    """The fastest way into PostgreSQL, but it cannot settle a conflict."""
+    # csv writes None as "".
+    nullable = [f.attname for f in model._meta.fields if f.null and f.attname in fields]
+    nulls = f", FORCE_NULL ({', '.join(nullable)})" if nullable else ""
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    text.seek(0)
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        cursor.copy_expert(f"COPY {_target(model, fields)} FROM STDIN (FORMAT csv{nulls})", text)
+        return cursor.rowcount
+
+
+def _insert_arrays(model: type[Model], fields: Sequence[str], rows: Rows, clause: str) -> int:
+    """psycopg2's executemany makes a round trip for each row; arrays make one for them all."""
+    types = {field.column: field.db_type(connection) for field in model._meta.fields}
+    arrays = ", ".join(f"%s::{types[field]}[]" for field in fields)
+    sql = f"INSERT INTO {_target(model, fields)} SELECT * FROM unnest({arrays}) {clause}"
+    written = 0
+    with connection.cursor() as cursor:
         for chunk in batched(rows, ROWS_AT_ONCE, strict=False):
-            columns = [list(column) for column in zip(*chunk, strict=True)]
-            cursor.execute(f"{start} SELECT * FROM unnest({arrays}) {clause}", columns)
+            cursor.execute(sql, [list(column) for column in zip(*chunk, strict=True)])
+            written += cursor.rowcount
+    return written
+
+
+def _tell_planner(model: type[Model], written: int) -> None:
+    """Renew the statistics of a table that has outgrown them, and of those that it refers to.
+
+    Autovacuum cannot see these rows until they are committed. If it last found the tables empty,
+    PostgreSQL joins them by scanning one inside another, which takes minutes for one class.
+    """
+    if written < ROWS_WORTH_PLANNING:
+        return
+    referred = (field.related_model for field in model._meta.fields if field.related_model)
+    tables = [connection.ops.quote_name(each._meta.db_table) for each in (model, *referred)]
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT reltuples FROM pg_class WHERE oid = %s::regclass", tables[:1])
+        if written > cursor.fetchone()[0]:
+            # Whoever holds the lock is renewing them, and waiting for it could deadlock.
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(tables)}")
 
 
 def insert_from(
