@@ -11,14 +11,21 @@ from tests.system.test_workers import ended
 pytestmark = pytest.mark.system
 
 
-def test_a_job_past_a_limit_ends_and_its_worker_goes_on(tmp_path):
+# One limit at a time: on a busy machine, taking the memory can outlast a short time limit.
+@pytest.mark.parametrize(
+    ("kind", "limit", "says"),
+    [
+        ("swell", {"KNOWZONES_JOB_MEGABYTES": "100"}, "100 MB of memory"),
+        ("hold", {"KNOWZONES_JOB_MINUTES": "0.05"}, "0.05 minutes of work"),
+    ],
+)
+def test_a_job_past_a_limit_ends_and_its_worker_goes_on(tmp_path, kind, limit, says):
     with serving(
         tmp_path,
         "--research-workers=1",
         KNOWZONES_EXTRA_APPS="drills",
-        KNOWZONES_JOB_MINUTES="0.05",
-        KNOWZONES_JOB_MEGABYTES="100",
         PYTHONPATH=os.pathsep.join([str(Path(__file__).parent), os.environ.get("PYTHONPATH", "")]),
+        **limit,
     ) as server:
         owner = server.evaluate("User.objects.create_user('r@example.edu', 'R').pk")
 
@@ -26,6 +33,5 @@ def test_a_job_past_a_limit_ends_and_its_worker_goes_on(tmp_path):
             call = f"jobs.submit({kind!r}, {params!r}, owner=User.objects.get(pk={owner})).pk"
             return ended(server, server.evaluate(call))
 
-        assert "100 MB of memory" in outcome("swell", megabytes=200)["error"]
-        assert "0.05 minutes of work" in outcome("hold", gate=str(tmp_path / "shut"))["error"]
+        assert says in outcome(kind, megabytes=200, gate=str(tmp_path / "shut"))["error"]
         assert outcome("hold", gate=str(tmp_path))["state"] == "done"
