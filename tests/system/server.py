@@ -22,6 +22,11 @@ from redis import Redis
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 KNOWZONES = Path(sys.executable).with_name("knowzones")
+# The variables that give a server the jobs in drills/.
+DRILLS = {
+    "KNOWZONES_EXTRA_APPS": "drills",
+    "PYTHONPATH": os.pathsep.join([str(Path(__file__).parent), os.environ.get("PYTHONPATH", "")]),
+}
 
 
 def eventually(condition, seconds=90, every=0.05):

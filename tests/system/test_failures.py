@@ -6,13 +6,12 @@ import signal
 import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 import requests
 from redis import Redis
 
-from tests.system.server import eventually
+from tests.system.server import DRILLS, eventually
 from tests.system.stack import AVAILABLE, PUBLIC_HOST, composed
 
 pytestmark = [
@@ -44,9 +43,8 @@ assert (status.result.assessment.zones == fresh.zones).all()
 def stack(tmp_path_factory):
     with composed(
         tmp_path_factory.mktemp("stack"),
-        KNOWZONES_EXTRA_APPS="drills",
         KNOWZONES_JOB_LEASE_SECONDS="6",
-        PYTHONPATH=os.pathsep.join([str(Path(__file__).parent), os.environ.get("PYTHONPATH", "")]),
+        **DRILLS,
     ) as stack:
         stack.start_app()
         run(stack, PREPARE)

@@ -1,11 +1,8 @@
 """Limits on real workers: polling ones, or Celery's where REDIS_URL is set."""
 
-import os
-from pathlib import Path
-
 import pytest
 
-from tests.system.server import serving
+from tests.system.server import DRILLS, serving
 from tests.system.test_workers import ended
 
 pytestmark = pytest.mark.system
@@ -23,8 +20,7 @@ def test_a_job_past_a_limit_ends_and_its_worker_goes_on(tmp_path, kind, limit, s
     with serving(
         tmp_path,
         "--research-workers=1",
-        KNOWZONES_EXTRA_APPS="drills",
-        PYTHONPATH=os.pathsep.join([str(Path(__file__).parent), os.environ.get("PYTHONPATH", "")]),
+        **DRILLS,
         **limit,
     ) as server:
         owner = server.evaluate("User.objects.create_user('r@example.edu', 'R').pk")

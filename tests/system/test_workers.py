@@ -4,11 +4,10 @@ import json
 import os
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from tests.system.server import eventually, serving
+from tests.system.server import DRILLS, eventually, serving
 
 pytestmark = pytest.mark.system
 ONE_WORKER = "--research-workers=1"  # So that the tests know which child is running.
@@ -19,9 +18,8 @@ def server(tmp_path_factory):
     with serving(
         tmp_path_factory.mktemp("workers"),
         ONE_WORKER,
-        KNOWZONES_EXTRA_APPS="drills",
         KNOWZONES_JOB_LEASE_SECONDS="6",
-        PYTHONPATH=os.pathsep.join([str(Path(__file__).parent), os.environ.get("PYTHONPATH", "")]),
+        **DRILLS,
     ) as server:
         yield server
 
